@@ -1,0 +1,1 @@
+"""Timings against peer libraries, and speech accuracy."""

@@ -1,0 +1,1 @@
+"""Each module has `races(seed)`, which yields a `Race` for each row of the table."""

@@ -1,0 +1,1 @@
+"""Watch probabilistic models work, one step at a time."""

@@ -1,0 +1,1 @@
+"""Tables, sound files and the microphone."""

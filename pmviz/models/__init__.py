@@ -1,0 +1,1 @@
+"""The algorithms, in NumPy and SciPy only."""

@@ -1,0 +1,1 @@
+"""Scenes, the runs that solve them, lessons and practice."""

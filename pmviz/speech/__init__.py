@@ -1,0 +1,1 @@
+"""Spoken digits: features, endpointing, recognition and training."""
