@@ -16,3 +16,8 @@ class InputError(ValueError):
         super().__init__(text)
         self.text = text
         self.at = at
+
+    def with_key(self) -> str:
+        """The message for a file's author, who has no control to see it beside."""
+        keys = ".".join(part for part in self.at if isinstance(part, str))
+        return f"{keys}: {self.text}" if keys else str(self.text)

@@ -1,0 +1,40 @@
+"""A scene is everything a tab shows: the data, the settings and what is selected."""
+
+from typing import ClassVar, Literal, Self
+
+from pydantic import Field
+
+from pmviz.errors import InputError
+from pmviz.i18n import Text
+from pmviz.session.fields import Attachment, Words
+from pmviz.session.record import Record
+
+
+class Scene(Record):
+    """Each kind adds its keys as fields. Validation is quick: it runs at every gesture."""
+
+    DISPLAY: ClassVar[frozenset[str]] = frozenset({"title", "note", "step", "step_by"})
+    """Keys that `Run.compute` never reads. Changing them keeps the run and is not undone."""
+
+    format: Literal[1] = 1
+    kind: str
+    title: Words = ""
+    note: Words = ""
+    step: int = Field(0, ge=-1)
+    """Where the player stands when the scene opens; -1 is the end."""
+    step_by: str | None = None
+    """A key of `Run.step_sizes()`."""
+
+    def same_work(self, other: "Scene") -> bool:
+        return type(other) is type(self) and self.differences(other) <= self.DISPLAY
+
+    def read_files(self) -> None:
+        """Parse any attachments, off the window's thread. An InputError refuses the scene."""
+
+    def with_file(self, file: Attachment) -> Self:
+        """This scene on the user's own data, for Open, a drop, a paste and `--data`."""
+        raise InputError(Text("This kind of scene reads no data file."))
+
+    def for_saving(self) -> Self:
+        """The same scene in the form to store, such as with a huge array moved into a file."""
+        return self

@@ -1,0 +1,100 @@
+"""Scenes as TOML files."""
+
+import hashlib
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from pmviz.errors import InputError
+from pmviz.i18n import Text
+from pmviz.io.files import MEGABYTE, decode, read_bytes, write_bytes
+from pmviz.resources import SAMPLES
+from pmviz.session.fields import Attachment
+from pmviz.session.kinds import scene_type
+from pmviz.session.scene import Scene
+
+FORMAT = 1
+MAX_TOML_BYTES = 32 * MEGABYTE
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """The keys of a scene or lesson file, if this version of pmviz knows its format."""
+    try:
+        keys = tomllib.loads(decode(read_bytes(path, MAX_TOML_BYTES)))
+    except InputError:
+        raise
+    except RecursionError:
+        raise InputError(Text("{name} nests its lists too deeply.", name=path.name)) from None
+    except ValueError as error:
+        text = Text("{name} is not valid TOML: {cause}.", name=path.name, cause=error)
+        raise InputError(text) from error
+    version = keys.get("format", FORMAT)
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            Text(
+                "{name} is in format {version}, from a newer pmviz. Update pmviz to open it.",
+                name=path.name,
+                version=version,
+            )
+        )
+    return keys
+
+
+def parse_scene(keys: dict[str, Any], folder: Path = Path()) -> Scene:
+    return scene_type(keys.get("kind")).parse(keys, folder)
+
+
+def load_scene(path: Path, data: Path | None = None) -> Scene:
+    """Read a scene and its files. With `data`, the scene's own data file need not exist."""
+    keys = read_toml(path)
+    if data and "data" in keys and not path.is_relative_to(SAMPLES):
+        # Its columns and start were written for a file like this one, and a sample's were not.
+        scene = parse_scene(keys | {"data": Attachment.read(data)}, path.parent)
+    else:
+        scene = parse_scene(keys, path.parent)
+        scene = scene.with_file(Attachment.read(data)) if data else scene
+    scene.read_files()
+    return scene
+
+
+def save_scene(scene: Scene, path: Path) -> None:
+    write_toml(scene_keys(scene, path.parent), path)
+
+
+def scene_keys(scene: Scene, folder: Path) -> dict[str, Any]:
+    """The keys to store in `folder`. The scene's attachments are put there too."""
+    keys = scene.for_saving().model_dump(
+        exclude_unset=True,
+        exclude_none=True,
+        context={"store": lambda attachment: store(attachment, folder)},
+    )
+    return {"format": FORMAT, "kind": scene.kind} | keys
+
+
+def write_toml(keys: dict[str, Any], path: Path) -> None:
+    text = tomli_w.dumps(keys)
+    # tomli-w gives each number a line; a person reads a row of a matrix on one.
+    text = re.sub(
+        r"\[\n((?: +[-+.e\d]+,\n)+) *\]", lambda row: f"[{' '.join(row[1].split())[:-1]}]", text
+    )
+    write_bytes(path, text.encode())
+
+
+def store(attachment: Attachment, folder: Path) -> str:
+    """Make sure that `folder` holds the file, overwriting nothing, and give its name there."""
+    folder = folder.resolve()
+    name = Path(attachment.name)
+    digest = hashlib.sha256(attachment.content).hexdigest()[:12]
+    places = [folder / name.name, folder / f"{name.stem}-{digest}{name.suffix}"]
+    if attachment.source and attachment.source.is_relative_to(folder):
+        places.insert(0, attachment.source)
+    for place in places:
+        if not place.exists():
+            write_bytes(place, attachment.content)
+        elif not place.is_file() or read_bytes(place) != attachment.content:
+            continue
+        return place.relative_to(folder).as_posix()
+    raise InputError(Text("Another file is already called {name}.", name=places[-1]))
