@@ -4,7 +4,6 @@ Shapes: n points, D columns, K Gaussians. Every function subtracts a mean before
 so points near 1e9 give the same answers as points near 0.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -37,10 +36,10 @@ class Ellipse(NamedTuple):
     angle: float  # of the major axis, in radians anticlockwise from the first column
 
 
-def blocks(n: int, numbers_per_point: int) -> Iterator[slice]:
+def blocks(n: int, numbers_per_point: int) -> list[slice]:
     """Runs of points, each short enough for its working arrays to stay in cache."""
     size = max(64, BLOCK_NUMBERS // max(1, numbers_per_point))
-    return (slice(start, start + size) for start in range(0, n, size))
+    return [slice(start, start + size) for start in range(0, n, size)]
 
 
 def factorise(covariances: Floats) -> Factors:
@@ -116,10 +115,10 @@ def apply_floor(covariances: Floats, floor: Floats) -> tuple[Floats, Bools]:
     """
     unit = np.sqrt(np.maximum(floor, THINNEST * covariances.diagonal(axis1=-2, axis2=-1)))
     units = unit[..., :, None] * unit[..., None, :]
-    values, vectors = np.linalg.eigh(covariances / units)
-    raised = values[..., 0] < 1
+    raised = np.linalg.eigvalsh(covariances / units)[..., 0] < 1
     if not raised.any():
         return covariances, raised
+    values, vectors = np.linalg.eigh(covariances / units)
     lift = (vectors * np.maximum(1 - values, 0)[..., None, :]) @ vectors.mT
     return covariances + (lift + lift.mT) / 2 * units, raised
 
