@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from itertools import filterfalse
 from pathlib import Path
 
 from pmviz.errors import InputError
@@ -9,6 +10,10 @@ from pmviz.i18n import Text
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 256 * MEGABYTE
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "cp1252", "cp1251", "cp932", "cp949"),
+)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -33,7 +38,10 @@ def decode(content: bytes) -> str:
     """Text as people save it: UTF-8, UTF-16, GBK or a Windows code page, with or without a BOM."""
     import chardet
 
-    encoding = chardet.detect(content)["encoding"]
+    # In a table, the digits would drown out the few lines that show the encoding.
+    plain = content.isascii() or b"\0" in content[:1000]
+    telling = content if plain else b"\n".join(filterfalse(bytes.isascii, content.split(b"\n")))
+    encoding = chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(Text("This is not a text file."))
     return content.decode(encoding, errors="replace").removeprefix("\ufeff")
