@@ -1,0 +1,330 @@
+"""The scene that the Bayes, Density, KNN, K-means and GMM scenes extend.
+
+    class KMeansScene(PointScene):
+        PLACED = frozenset({"centres"})
+        kind: Literal["kmeans"] = "kmeans"
+        centres: Matrix | None = None
+
+    data = scene.dataset()                            # cached; see points_data.Dataset
+    start = data.to_model(scene.centres, "centres")   # files hold the data's own units
+    scene.replace(centres=data.to_data(moved))
+
+The points come from one of `data` (a table), `points` and `generator`; with none, there are none.
+points_edit adds, moves and erases them.
+"""
+
+import threading
+from dataclasses import fields, replace
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import Field, field_validator, model_validator
+
+from pmviz.errors import InputError
+from pmviz.i18n import Text
+from pmviz.io.tables import ReadOptions, Table, select
+from pmviz.io.tables.cells import key as caseless
+from pmviz.io.tables.options import MAX_COLUMNS, MAX_ROWS, check_size
+from pmviz.io.tables.table import MAX_CLASSES
+from pmviz.models.arrays import Floats, read_only
+from pmviz.models.generators import GENERATORS, MAX_NOISE, MIN_NOISE, generate
+from pmviz.models.projection import Plane, own_units, pair_plane, principal_plane, standardising
+from pmviz.session.fields import MAX_MAGNITUDE, Attachment, File, Matrix
+from pmviz.session.points_data import (
+    ARRAY_SUFFIX,
+    Dataset,
+    LabelList,
+    Labels,
+    pack,
+    table_of,
+    unpack,
+)
+from pmviz.session.record import Record
+from pmviz.session.scene import Scene
+
+MAX_POINTS_IN_TOML = 2000
+GENERATED_CLASSES = ("A", "B", "C")
+
+READ_KEYS = tuple(field.name for field in fields(ReadOptions))
+SOURCE_KEYS = (
+    *("data", "points", "generator", "labels", "classes", "column_names", "columns", "label"),
+    *READ_KEYS,
+)
+
+
+class Generator(Record):
+    """In a file: generator = { shape = "moons", n = 200, noise = 1.0, seed = 0 }"""
+
+    shape: str
+    n: int = Field(300, ge=1, le=MAX_ROWS)
+    noise: float = Field(1.0, ge=MIN_NOISE, le=MAX_NOISE)
+    """Multiplies every standard deviation."""
+    seed: int = Field(0, ge=0, lt=2**31)
+
+    @field_validator("shape")
+    @classmethod
+    def _known(cls, shape: str) -> str:
+        if shape not in GENERATORS:
+            choices = ", ".join(GENERATORS)
+            raise InputError(
+                Text("“{value}” is not one of {choices}.", value=shape, choices=choices)
+            )
+        return shape
+
+
+class PointScene(Scene):
+    DISPLAY = Scene.DISPLAY | {"view", "selected", "show_truth", "show_names"}
+    PLACED: ClassVar[frozenset[str]] = frozenset()
+    """Keys that belong to this data, such as centres. New data or other columns drop them."""
+    NEEDS_LABELS: ClassVar[bool] = False
+    """With no `label`, take the table's likeliest column of classes."""
+    DEFAULT_COLUMNS: ClassVar[int | None] = None
+    """With no `columns`, take at most this many."""
+
+    data: File | None = None
+    points: Matrix | None = None
+    generator: Generator | None = None
+    columns: tuple[str, ...] | None = Field(None, min_length=1, max_length=MAX_COLUMNS)
+    """The columns that the model uses. Beside `points`, new names name the columns."""
+    column_names: tuple[str, ...] | None = Field(None, min_length=1, max_length=MAX_COLUMNS)
+    """The names of all the columns of `points`."""
+    label: str | None = None
+    labels: LabelList | None = None
+    classes: tuple[str, ...] | None = Field(None, max_length=MAX_CLASSES)
+    """The order of the classes, which sets their colours."""
+    standardize: bool = False
+
+    separator: str | None = Field(None, pattern=r'^[^"\r\n\w.]$')
+    decimal: Literal[".", ","] | None = None
+    header: int | None = Field(None, ge=0)
+    sheet: str | None = None
+    missing: tuple[str, ...] = ()
+
+    view: tuple[str, ...] | Literal["pca"] | None = None
+    """Two columns, or "pca". By default, the principal components of more than two columns."""
+    selected: int | None = Field(None, ge=0)
+    """The point whose arithmetic is shown, from 0. Read it through `selection()`."""
+    show_truth: bool = False
+    show_names: bool = False
+    """Write x1, x2, … beside the points."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        given = [key for key in ("data", "points", "generator") if getattr(self, key) is not None]
+        if len(given) > 1:
+            raise InputError(Text("Give only one of data, points and generator."), (given[1],))
+        if self.labels is not None:
+            count = 0 if self.points is None else len(self.points)
+            if len(self.labels) != count:
+                text = Text(
+                    "There are {labels} labels for {count} points. With a table, set label to "
+                    "the name of a column.",
+                    labels=len(self.labels),
+                    count=count,
+                )
+                raise InputError(text, ("labels",))
+        return self
+
+    def dataset(self) -> Dataset:
+        """Raises InputError. Only the first call on new data takes time."""
+        return _cached(self)
+
+    def selection(self) -> int | None:
+        return (
+            None if self.selected is None or self.selected >= len(self.dataset()) else self.selected
+        )
+
+    def table(self) -> Table | None:
+        if self.data is None or self.data.suffix == ARRAY_SUFFIX:
+            return None
+        return table_of(self.data, ReadOptions(**{key: getattr(self, key) for key in READ_KEYS}))
+
+    def read_files(self) -> None:
+        self.dataset()
+
+    def with_source(self, **keys: Any) -> Self:
+        """This scene's settings on other data, given as any of SOURCE_KEYS."""
+        dropped = (*SOURCE_KEYS, *self.PLACED, "view", "selected", "show_names", "title", "note")
+        return self.replace(**dict.fromkeys(dropped) | {"step": None} | keys)
+
+    def with_columns(self, columns: tuple[str, ...], label: str | None) -> Self:
+        same = columns == self.dataset().columns
+        dropped = ["selected"] if same else [*self.PLACED, "view", "selected"]
+        names = None if self.table() else self.dataset().all_columns
+        return self.replace(
+            **dict.fromkeys(dropped), columns=columns, label=label, column_names=names
+        )
+
+    def with_file(self, file: Attachment) -> Self:
+        """Keys written for a table are kept if the new table has the columns that they name."""
+        if self.data is None and self.points is None and self.generator is None:
+            return self.replace(data=file)
+        if self.data and (self.columns or self.label):
+            kept = self.replace(data=file, title=None, note=None, selected=None)
+            try:
+                kept.read_files()
+            except InputError:
+                return self.with_source(data=file)
+            return kept
+        return self.with_source(data=file)
+
+    def with_data_of(self, other: "PointScene") -> Self:
+        """This scene's settings on the data of another tab."""
+        keys = {key: getattr(other, key) for key in other.model_fields_set & {*SOURCE_KEYS}}
+        if other.table():
+            keys["label"] = other.dataset().label
+        return self.with_source(
+            **keys,
+            standardize=other.standardize,
+            show_names=other.show_names or None,
+            view=other.view if self.DEFAULT_COLUMNS is None else None,
+        )
+
+    def for_saving(self) -> Self:
+        if self.points is None or len(self.points) <= MAX_POINTS_IN_TOML:
+            return self
+        labels = None if self.labels is None else self.labels.in_order(self.classes or ())
+        return self.replace(
+            data=pack(self.points, labels.codes if labels else None),
+            classes=labels.names if labels else None,
+            points=None,
+            labels=None,
+        )
+
+
+_CACHE_SIZE = 8
+_cache: list[tuple[PointScene, Dataset]] = []
+_cache_lock = threading.Lock()
+
+
+def _cached(scene: PointScene) -> Dataset:
+    with _cache_lock:
+        alike = [entry for entry in _cache if _same_data(scene, entry[0])]
+        for entry in alike:
+            if entry[0].view == scene.view:
+                _cache[:] = [entry, *(other for other in _cache if other is not entry)]
+                return entry[1]
+    if alike:
+        data = alike[0][1]
+        data = replace(data, plane=_plane(scene, data.points, data.columns))
+    else:
+        data = _load(scene)
+    with _cache_lock:
+        _cache[:] = [(scene, data), *_cache[: _CACHE_SIZE - 1]]
+    return data
+
+
+def _same_data(one: PointScene, other: PointScene) -> bool:
+    """Arrays are compared by identity, so that a gesture costs nothing of size n."""
+    return (
+        one.points is other.points
+        and one.labels is other.labels
+        and all(
+            getattr(one, key) == getattr(other, key)
+            for key in (*SOURCE_KEYS, "standardize", "NEEDS_LABELS", "DEFAULT_COLUMNS")
+            if key not in ("points", "labels")
+        )
+    )
+
+
+def _load(scene: PointScene) -> Dataset:
+    label, rows, left_out, notes, truth = None, None, 0, [], None
+    if table := scene.table():
+        label = scene.label or (_likely_label(table, scene) if scene.NEEDS_LABELS else None)
+        label = table.column(label, ("label",)).name if label else None
+        defaults = table.default_columns(label)
+        first_few = defaults[: scene.DEFAULT_COLUMNS]
+        chosen = select(
+            table, scene.columns or (first_few if first_few != defaults else None), label
+        )
+        raw, columns, rows, left_out = chosen.points, chosen.columns, chosen.rows, chosen.left_out
+        labels = None if chosen.labels is None else Labels(chosen.labels, chosen.class_names)
+        all_columns = tuple(column.name for column in table.columns if column.numeric)
+        notes = list(chosen.notes)
+    else:
+        if spec := scene.generator:
+            made = generate(spec.shape, spec.n, spec.noise, spec.seed)
+            raw, truth = made.points, made.truth
+            labels = Labels(made.labels, GENERATED_CLASSES[: len(truth.priors)])
+        elif scene.data:
+            raw, labels = unpack(scene.data, scene.classes)
+        else:
+            raw, labels = _typed_points(scene), scene.labels
+        check_size(*raw.shape)
+        all_columns, used = _name_columns(scene, raw.shape[1])
+        columns = tuple(all_columns[index] for index in used)
+        if columns != all_columns:
+            raw, truth = np.ascontiguousarray(raw[:, used]), truth and truth.marginal(used)
+    if raw.size and not -MAX_MAGNITUDE <= raw.min() <= raw.max() <= MAX_MAGNITUDE:
+        raise InputError(Text("The data must lie between −1e100 and 1e100."), ("data",))
+    if labels is not None and not truth:
+        labels = labels.in_order(scene.classes or ())
+
+    scaling = standardising(raw) if scene.standardize else own_units(len(columns))
+    points = read_only(scaling.to_model(raw) if scene.standardize else raw)
+    return Dataset(
+        raw=read_only(raw),
+        points=points,
+        scaling=scaling,
+        standardized=scene.standardize,
+        labels=None if labels is None else read_only(labels.codes),
+        class_names=() if labels is None else labels.names,
+        columns=columns,
+        all_columns=all_columns,
+        label=label,
+        rows=rows,
+        left_out=left_out,
+        notes=tuple(notes),
+        truth=truth and truth.scaled(scaling),
+        plane=_plane(scene, points, columns),
+    )
+
+
+def _likely_label(table: Table, scene: PointScene) -> str | None:
+    likely = table.likely_label()
+    used = [table.column(name, ("columns",)).name for name in scene.columns or ()]
+    return None if likely in used else likely
+
+
+def _typed_points(scene: PointScene) -> Floats:
+    if scene.points is not None and len(scene.points):
+        if scene.points.shape[1] == 0:
+            raise InputError(Text("Each point needs at least one number."), ("points",))
+        return scene.points
+    names = scene.column_names or scene.columns
+    return np.empty((0, len(names) if names else min(2, scene.DEFAULT_COLUMNS or 2)))
+
+
+def _name_columns(scene: PointScene, count: int) -> tuple[tuple[str, ...], list[int]]:
+    """The names of all the columns of data that has no header, and the ones in use."""
+    names = scene.column_names or (
+        ("x", "y")[:count] if count <= 2 else tuple(f"x{i + 1}" for i in range(count))
+    )
+    columns = scene.columns or names[: scene.DEFAULT_COLUMNS]
+    if not scene.column_names and len(columns) == count and not set(columns) <= set(names):
+        names = columns
+    if len(set(names)) != count or len(names) != count or len(set(columns)) < len(columns):
+        text = Text("The points have {count} columns. Give each a name of its own.", count=count)
+        raise InputError(text, ("column_names" if scene.column_names else "columns",))
+    return names, [_index(names, name, "columns") for name in columns]
+
+
+def _index(names: tuple[str, ...], name: str, key: str) -> int:
+    for spelled in (str, caseless):
+        if spelled(name) in (known := [spelled(each) for each in names]):
+            return known.index(spelled(name))
+    text = Text("“{value}” is not one of {choices}.", value=name, choices=", ".join(names[:30]))
+    raise InputError(text, (key,))
+
+
+def _plane(scene: PointScene, points: Floats, columns: tuple[str, ...]) -> Plane:
+    if len(columns) == 1:
+        return pair_plane(points, (0,))
+    if isinstance(scene.view, tuple):
+        pair = tuple(_index(columns, name, "view") for name in scene.view)
+        if len(pair) != 2 or pair[0] == pair[1]:
+            raise InputError(Text('Set view to two different columns, or to "pca".'), ("view",))
+        return pair_plane(points, pair)
+    if len(points) > 2 and (scene.view == "pca" or len(columns) > 2):
+        return principal_plane(points)
+    return pair_plane(points, (0, 1))
