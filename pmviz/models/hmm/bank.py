@@ -7,6 +7,7 @@ import numpy as np
 
 from pmviz.models.arrays import Floats
 from pmviz.models.hmm.chain import Chain
+from pmviz.models.hmm.fast.single import Table
 from pmviz.models.hmm.inference import Viterbi, forward, viterbi
 from pmviz.models.hmm.mixture import Mixture
 from pmviz.models.hmm.model import HMM, Emission
@@ -48,12 +49,11 @@ class Bank:
     def viterbi(self, scores: Floats) -> list[Viterbi]:
         """Each model's lattice. A path is traced only when it is read."""
         whole = viterbi(self.chain, scores)
-        return [
-            Viterbi(model.chain, scores[:, span], whole.levelled[:, span], whole.offsets, best)
-            for model, span, best in zip(
-                self.models, self.spans, self._best(whole).tolist(), strict=True
-            )
-        ]
+        lattices = []
+        for model, span, best in zip(self.models, self.spans, self._best(whole), strict=True):
+            part = Table(whole.levelled[:, span], model.chain.onward)
+            lattices.append(Viterbi(model.chain, scores[:, span], part, whole.offsets, float(best)))
+        return lattices
 
     def _best(self, whole: Viterbi) -> Floats:
         return MAX.reduceat(whole.log_delta[-1] + self.chain.log_end, self._firsts)

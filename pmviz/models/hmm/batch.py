@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from pmviz.models.arrays import Floats, Ints
 from pmviz.models.hmm.chain import Chain
+from pmviz.models.hmm.fast.banded import plain_posterior
 from pmviz.models.hmm.fast.packed import Joined
 from pmviz.models.hmm.fast.transitions import sum_xi
 from pmviz.models.hmm.inference import level
@@ -40,26 +41,32 @@ def forward_batch(chain: Chain, scores: Floats, lengths: ArrayLike) -> Floats:
     """log P of each sequence."""
     joined = Joined(lengths)
     scores, offsets = level(scores)
-    alpha = joined.sweep(chain.log_start, chain.onward, scores, SUM) + scores
+    alpha = joined.sweep(chain.log_start, chain.onward, scores, SUM)
+    alpha += scores
     return log_sum(alpha[joined.lasts] + chain.log_end, 1) + joined.totals(offsets)
 
 
 def posterior_batch(chain: Chain, scores: Floats, lengths: ArrayLike) -> Posteriors:
+    if np.size(lengths) == 1 and (found := plain_posterior(chain, scores)):
+        return Posteriors(*found)
     joined = Joined(lengths)
     scores, offsets = level(scores)
-    alpha = joined.sweep(chain.log_start, chain.onward, scores, SUM) + scores
+    alpha = joined.sweep(chain.log_start, chain.onward, scores, SUM)
+    alpha += scores
     beta = joined.sweep(chain.log_end, chain.back, scores, SUM, reverse=True)
+    ahead = np.add(scores[1:], beta[1:], order="F")
     return Posteriors(
         log_sum(alpha[joined.lasts] + chain.log_end, 1) + joined.totals(offsets),
         shares(alpha + beta, 1),
-        sum_xi(alpha[:-1], chain.log_transition, scores[1:] + beta[1:], joined.lasts[:-1]),
+        sum_xi(alpha[:-1], chain.log_transition, ahead, joined.lasts[:-1]),
     )
 
 
 def viterbi_batch(chain: Chain, scores: Floats, lengths: ArrayLike) -> Alignments:
     joined = Joined(lengths)
     scores, offsets = level(scores)
-    delta = joined.sweep(chain.log_start, chain.onward, scores, MAX) + scores
+    delta = joined.sweep(chain.log_start, chain.onward, scores, MAX)
+    delta += scores
     endings = delta[joined.lasts] + chain.log_end
     best = endings.max(axis=1) + joined.totals(offsets)
     states = joined.trace(delta, chain.log_transition, winners(endings, axis=1).argmax(axis=1))

@@ -27,15 +27,22 @@ class Chain:
         self.start = frozen(start)
         self.transition = frozen(transition)
         self.end = None if end is None else frozen(end)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            self.log_start = read_only(np.log(self.start))
-            self.log_transition = read_only(np.log(self.transition))
-            self.log_end = read_only(
-                np.zeros(self.start.shape) if self.end is None else np.log(self.end)
-            )
 
     def __len__(self) -> int:
         return len(self.start)
+
+    @cached_property
+    def log_start(self) -> Floats:
+        return read_only(log(self.start))
+
+    @cached_property
+    def log_transition(self) -> Floats:
+        return read_only(log(self.transition))
+
+    @cached_property
+    def log_end(self) -> Floats:
+        """Without end probabilities, stopping is free."""
+        return read_only(np.zeros(len(self)) if self.end is None else log(self.end))
 
     @cached_property
     def onward(self) -> Links:

@@ -31,11 +31,11 @@ class Discrete:
 
     def scores(self, observations: ArrayLike) -> Floats:
         """log bⱼ(oₜ), (T, N)."""
-        return log(self.probabilities).take(np.asarray(observations, dtype=np.intp), axis=1).T
+        return log(self.probabilities.T.copy()).take(np.asarray(observations, dtype=np.intp), 0)
 
     def count(self, observations: Ints, gamma: Floats) -> SymbolCounts:
         size = self.probabilities.shape[1]
-        symbols = np.array([np.bincount(observations, weights, size) for weights in gamma.T])
+        symbols = np.array([np.bincount(observations, row, size) for row in gamma.T], dtype=float)
         return SymbolCounts(symbols, symbols.sum(axis=1))
 
     def reestimate(self, counts: SymbolCounts) -> "Discrete":

@@ -13,7 +13,7 @@ from pmviz.errors import InputError
 from pmviz.i18n import Text
 from pmviz.models.arrays import Floats, Ints
 from pmviz.models.hmm.chain import Chain
-from pmviz.models.hmm.fast.single import sweep, trace
+from pmviz.models.hmm.fast.single import Filled, fill, sweep
 from pmviz.models.hmm.logs import log_sum, shares, winners
 from pmviz.models.hmm.recursion import MAX, SUM, back_pointers
 
@@ -24,7 +24,7 @@ def level(scores: Floats) -> tuple[Floats, Floats]:
     """Scores less an offset for each time (T,), which is 0 unless all its scores are wild."""
     if len(scores) == 0:
         raise InputError(Text("Give at least one observation."), at=("observations",))
-    if scores.min() > WILD:
+    if scores.min() > WILD or not ((scores < WILD) & (scores > -np.inf)).any():
         return scores, np.zeros(len(scores))
     best = scores.max(axis=1)
     offsets = np.where((best < WILD) & (best > -np.inf), best, 0.0)
@@ -37,9 +37,13 @@ class Lattice:
 
     chain: Chain
     scores: Floats
-    levelled: Floats
+    filled: Filled
     offsets: Floats
     log_probability: float
+
+    @property
+    def levelled(self) -> Floats:
+        return self.filled.table
 
     @cached_property
     def table(self) -> Floats:
@@ -74,9 +78,8 @@ class Forward(Lattice):
 def forward(chain: Chain, scores: Floats) -> Forward:
     """α₁(j) = πⱼ·bⱼ(o₁);  αₜ(j) = Σᵢ αₜ₋₁(i)·aᵢⱼ · bⱼ(oₜ);  P = Σᵢ α_T(i)·endᵢ."""
     levelled, offsets = level(scores)
-    alpha = sweep(chain.log_start, chain.onward, levelled, SUM)
-    alpha += levelled
-    total = SUM.reduce(alpha[-1] + chain.log_end) + offsets.sum()
+    alpha = fill(chain.log_start, chain.onward, levelled, SUM)
+    total = SUM.reduce(alpha.last + chain.log_end) + offsets.sum()
     return Forward(chain, scores, alpha, offsets, float(total))
 
 
@@ -164,12 +167,12 @@ class Viterbi(Lattice):
         """The best state sequence (T,), or None where P = 0."""
         if self.log_probability == -np.inf:
             return None
-        return trace(self.levelled, self.chain.log_transition, int(self.last_states[0]))
+        return self.filled.trace(int(self.last_states[0]))
 
     @property
     def last_states(self) -> Ints:
         """Every state in which a best path ends."""
-        return np.flatnonzero(winners(self.levelled[-1] + self.chain.log_end))
+        return winners(self.filled.last + self.chain.log_end).nonzero()[0]
 
     def pointers(self, t: int, j: int) -> Ints:
         """Every best way into state j at time t: several in a tie, none if there is no way."""
@@ -189,7 +192,6 @@ class Viterbi(Lattice):
 def viterbi(chain: Chain, scores: Floats) -> Viterbi:
     """δ₁(j) = πⱼ·bⱼ(o₁);  δₜ(j) = maxᵢ δₜ₋₁(i)·aᵢⱼ · bⱼ(oₜ);  P* = maxᵢ δ_T(i)·endᵢ."""
     levelled, offsets = level(scores)
-    delta = sweep(chain.log_start, chain.onward, levelled, MAX)
-    delta += levelled
-    best = MAX.reduce(delta[-1] + chain.log_end) + offsets.sum()
+    delta = fill(chain.log_start, chain.onward, levelled, MAX)
+    best = MAX.reduce(delta.last + chain.log_end) + offsets.sum()
     return Viterbi(chain, scores, delta, offsets, float(best))

@@ -5,7 +5,9 @@ from numpy.typing import ArrayLike
 
 from pmviz.models.arrays import Bools, Floats, Ints, read_only
 
-LOWEST = -np.finfo(float).max
+LOWEST = -1e300
+# Logs this close are equal: equal products can differ so much as sums of logs.
+TIE = 1e-11
 # An expected count below this is no evidence, so what it would re-estimate is kept.
 NEGLIGIBLE = 1e-30
 
@@ -28,10 +30,10 @@ def log_sum(logs: Floats, axis: int) -> Floats:
     """log Σ exp, which neither overflows nor underflows."""
     if logs.size < 600:
         return np.logaddexp.reduce(logs, axis)
-    top = peak(logs, axis)
+    top = np.maximum.reduce(logs, axis, keepdims=True)
     # exp is many times slower near underflow, and beside the peak's 1 such terms are nothing.
-    total = np.log(np.exp(np.maximum(logs - top, -100.0)).sum(axis))
-    return total + logs.max(axis)
+    terms = np.maximum(logs - np.maximum(top, LOWEST), -100.0)
+    return np.log(np.exp(terms, out=terms).sum(axis)) + top.squeeze(axis)
 
 
 def shares(logs: Floats, axis: int) -> Floats:
@@ -42,13 +44,15 @@ def shares(logs: Floats, axis: int) -> Floats:
 
 
 def winners(logs: Floats, axis: int = 0) -> Bools:
-    """Which are the greatest, allowing for rounding: equal products can differ as sums of logs."""
+    """Which are the greatest, allowing for rounding."""
     top = peak(logs, axis)
-    return logs - top >= -1e-12 - 1e-15 * np.abs(top)
+    return logs >= top - (TIE + 1e-15 * np.abs(top))
 
 
 def ratio(counts: Floats, totals: Floats, otherwise: Floats) -> Floats:
     """counts / totals, or `otherwise` where nothing was counted."""
+    if totals.min() > NEGLIGIBLE:
+        return counts / totals
     return np.divide(counts, totals, out=otherwise.copy(), where=totals > NEGLIGIBLE)
 
 

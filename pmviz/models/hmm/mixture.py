@@ -102,7 +102,7 @@ class Mixture:
             ratio(counts.sums, occupancy, self.means),
             np.where(low, counts.floor, variances),
             counts.floor,
-            low.any(axis=2),
+            np.logical_or.reduce(low, axis=2),
         )
 
     def sample(self, states: Ints, rng: np.random.Generator) -> Floats:

@@ -25,9 +25,10 @@ def recur(first: Floats, log_transition: Floats, scores: Floats, combine: np.ufu
 
 def backtrack(log_delta: Floats, log_transition: Floats, last: int) -> Ints:
     """qₜ = ψₜ₊₁(qₜ₊₁), from the last state back to the first."""
+    psi = back_pointers(log_delta, log_transition)
     path = [last]
-    for pointers in back_pointers(log_delta, log_transition)[:0:-1].tolist():
-        path.append(pointers[path[-1]])
+    for t in range(len(psi) - 1, 0, -1):
+        path.append(psi.item(t, path[-1]))
     return np.array(path[::-1])
 
 
@@ -36,6 +37,7 @@ def back_pointers(log_delta: Floats, log_transition: Floats) -> Ints:
     psi = np.zeros(log_delta.shape, dtype=np.intp)
     rows = 1 + 100_000 // log_transition.size
     for t in range(0, len(psi) - 1, rows):
-        ways_in = log_delta[:-1][t : t + rows, :, None] + log_transition
-        psi[1:][t : t + rows] = winners(ways_in, axis=1).argmax(axis=1)
+        before = log_delta[:-1][t : t + rows].T
+        ways_in = np.add(before[:, None], log_transition[:, :, None], order="C")
+        psi[1:][t : t + rows] = winners(ways_in).argmax(axis=0).T
     return psi

@@ -28,6 +28,19 @@ class Links:
         sources = absent.argsort(axis=0, kind="stable")[:most]
         return sources, np.take_along_axis(self.log_weights, sources, 0)[:, :, None]
 
+    @property
+    def terms(self) -> int:
+        """How many terms one step of one column combines."""
+        return self.incoming[1].size
+
+    @cached_property
+    def forgets(self) -> bool:
+        """Whether every state leads to the same states in the long run."""
+        reach = np.isfinite(self.log_weights).astype(np.float32)
+        for _ in range(2 * len(reach).bit_length()):
+            reach = np.sign(reach @ reach)
+        return bool((reach == reach[0]).all())
+
     @cached_property
     def weights_into(self) -> Floats:
         return np.exp(self.log_weights.T)

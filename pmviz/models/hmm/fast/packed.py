@@ -10,8 +10,9 @@ from pmviz.errors import InputError
 from pmviz.i18n import Text
 from pmviz.models.arrays import Floats, Ints
 from pmviz.models.hmm.fast.links import Links
-from pmviz.models.hmm.fast.single import sweep, trace
+from pmviz.models.hmm.fast.single import sweep
 from pmviz.models.hmm.logs import winners
+from pmviz.models.hmm.recursion import backtrack
 
 
 class Joined:
@@ -50,7 +51,7 @@ class Joined:
         if self._packing:
             return self._packing.trace(log_delta, log_transition, lasts)
         parts = zip(self._split(log_delta), lasts.tolist(), strict=True)
-        return np.concatenate([trace(part, log_transition, last) for part, last in parts])
+        return np.concatenate([backtrack(part, log_transition, last) for part, last in parts])
 
     def _split(self, table: Floats) -> list[Floats]:
         return [table[a : b + 1] for a, b in zip(self.firsts, self.lasts, strict=True)]
