@@ -84,13 +84,17 @@ class Chain:
 
         Without `may_end`, it ends early only in a state that has no other way on.
         """
+        return self.follow(rng.random(length), may_end=may_end)
+
+    def follow(self, draws: Floats, *, may_end: bool = True) -> Ints:
+        """The path that these uniform numbers choose, one from each cumulative row in turn."""
         size = len(self)
         ending = self.end if may_end and self.end is not None else ~self.transition.any(axis=1)
         rows = np.vstack([np.column_stack([self.transition, ending]), np.append(self.start, 0)])
         edges = rows.cumsum(axis=1)
         cumulative = (edges / edges[:, -1:]).tolist()
         path, state = [], -1  # the last row is π
-        for number in rng.random(length).tolist():
+        for number in draws.tolist():
             state = bisect_right(cumulative[state], number)
             if state == size:
                 break
