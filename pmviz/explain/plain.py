@@ -13,7 +13,12 @@ def plain(latex: str) -> str:
     from latex2mathml.converter import convert_to_element
 
     text = _text(convert_to_element(latex.replace(r"{\times}10^", r"\text{×}10^")))
-    return re.sub(r"(^|[(\[=≈,×]) *− ", r"\1 −", re.sub(" +", " ", text)).replace("( ", "(").strip()
+    return (
+        re.sub(r"(^|[(\[=≈,×]) *− ", r"\1 −", re.sub(" +", " ", text))
+        .replace("( ", "(")
+        .replace(" )", ")")
+        .strip()
+    )
 
 
 def _text(node: Element) -> str:
@@ -27,7 +32,7 @@ def _text(node: Element) -> str:
         case "mspace":
             return " "
         case "mfrac":
-            return "/".join(map(_bracketed, parts))
+            return "/".join(map(_bracketed, parts)) + " "
         case "msqrt":
             return "√" + _bracketed("".join(parts))
         case "mover" if parts[1] in _ACCENTS:
@@ -46,7 +51,7 @@ def _text(node: Element) -> str:
 
 
 def _bracketed(text: str) -> str:
-    return text if re.fullmatch(r"[\w.]+", text) else f"({text.strip()})"
+    return text if re.fullmatch(r"[\d.]+|\w[₀-₉]*|\([^()]*\)", text) else f"({text.strip()})"
 
 
 def _script(text: str, letters: dict[str, str], sign: str) -> str:

@@ -2,6 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar
@@ -89,8 +90,13 @@ class Run(ABC, Generic[SceneT]):
             raise self.problem
         return self
 
-    def step_at(self, position: int) -> int:
-        """The step at a position of the player. -1, or one past the end, is the last."""
+    def stop_before(self, index: int) -> int:
+        """The last stop that is not past this step."""
+        stops = self.stops()
+        return int(stops[bisect_right(stops, index) - 1])
+
+    def stop_at(self, position: int) -> int:
+        """The step at a position of the player. -1, or any past the end, is the last."""
         stops = self.stops()
         return int(stops[min(position, len(stops) - 1)])
 

@@ -21,7 +21,7 @@ class Scene(Record):
     title: Words = ""
     note: Words = ""
     step: int = Field(0, ge=-1)
-    """Where the player stands when the scene opens; -1 is the end."""
+    """The step at which the scene opens, counted at the finest size; -1 is the end."""
     step_by: str | None = None
     """A key of `Run.step_sizes()`."""
 

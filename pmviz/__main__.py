@@ -1,0 +1,5 @@
+import sys
+
+from pmviz.cli import main
+
+sys.exit(main())

@@ -1,0 +1,71 @@
+"""Work off the window's thread, with the result brought back to it."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
+
+from pmviz.errors import InputError
+
+ResultT = TypeVar("ResultT")
+
+WITHIN_A_FRAME = 0.012
+"""Seconds worth waiting for work, so that a gesture and its result are painted together."""
+
+
+class _Courier(QObject):
+    call = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.call.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def _deliver(self, action: Callable[[], None]) -> None:
+        action()
+
+
+_courier = _Courier()
+_pool = ThreadPoolExecutor(max_workers=6, thread_name_prefix="pmviz")
+_undelivered: set[Future[object]] = set()
+
+
+def on_window_thread(owner: QObject, action: Callable[[], object]) -> None:
+    """Call `action` from the event loop, unless `owner` has been deleted by then."""
+    _courier.call.emit(lambda: isValid(owner) and action())
+
+
+def in_background(
+    owner: QObject,
+    work: Callable[[], ResultT],
+    done: Callable[[ResultT], object],
+    refused: Callable[[InputError], object] | None = None,
+    patience: float = 0.0,
+) -> None:
+    """Run `work`, then `done(result)` or `refused(error)` on the window's thread.
+
+    If the work ends within `patience` seconds, that call is made before this one returns.
+    Any other exception is raised on the window's thread.
+    """
+    future: Future = _pool.submit(work)
+
+    def deliver() -> None:
+        _undelivered.discard(future)
+        if not isValid(owner):
+            return
+        error = future.exception()
+        if refused and isinstance(error, InputError):
+            refused(error)
+        else:
+            done(future.result())
+
+    if patience and wait([future], patience).done:
+        deliver()
+    else:
+        _undelivered.add(future)
+        future.add_done_callback(lambda _: _courier.call.emit(deliver))
+
+
+def working() -> bool:
+    return bool(_undelivered)

@@ -1,0 +1,71 @@
+"""The panel under the picture: one sentence, and the formulas with this step's numbers."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from pmviz.explain.explanation import Explanation
+from pmviz.explain.palette import Role
+from pmviz.ui import formula
+from pmviz.ui.theme import LARGE, theme
+
+HEIGHT = 148
+_FORMULA_SIZES = (22, 20, 18, 16, 14, 12, 10)
+_LINE_GAP = 0.3  # ems
+_WRAP = Qt.TextFlag.TextWordWrap
+
+
+class ExplanationPanel(QWidget):
+    """Its height is fixed, so that the picture holds still; long formulas shrink instead."""
+
+    def __init__(self) -> None:
+        super().__init__(objectName="explanation")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setFixedHeight(theme().px(HEIGHT))
+        self.explanation = Explanation("")
+        self._role: Role = "text"
+
+    def show_explanation(self, explanation: Explanation, role: Role = "text") -> None:
+        self.explanation, self._role = explanation, role
+        self.setAccessibleName(explanation.sentence)
+        self.update()
+
+    def formula_size(self) -> float:
+        """The size in pixels at which the formulas fit."""
+        return self._layout()[2]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        sentence, lines, size = self._layout()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme().font(LARGE))
+            painter.setPen(theme().colour(self._role))
+            painter.drawText(sentence, _WRAP, self.explanation.sentence)
+            y = sentence.bottom()
+            spare = self.height() - theme().px(6) - y - size * _height(lines)
+            gap = size * _LINE_GAP + min(max(spare, 0) / (len(lines) + 1), size * 0.3)
+            for line in lines:
+                y += gap + size * line.ascent
+                line.paint(painter, sentence.left(), y, size)
+                y += size * line.descent
+
+    def _layout(self) -> tuple[QRectF, list[formula.Box], float]:
+        px = theme().px
+        area = QRectF(self.rect()).adjusted(px(18), px(9), -px(18), -px(6))
+        metrics = QFontMetricsF(theme().font(LARGE))
+        height = metrics.boundingRect(area, _WRAP, self.explanation.sentence).height()
+        sentence = QRectF(area.x(), area.y(), area.width(), height)
+        for size in map(px, _FORMULA_SIZES):
+            width = area.width() / size
+            lines = [
+                line for latex in self.explanation.formulas for line in formula.lines(latex, width)
+            ]
+            if size * _height(lines) <= area.height() - height and all(
+                line.width <= width for line in lines
+            ):
+                break
+        return sentence, lines, size
+
+
+def _height(lines: list[formula.Box]) -> float:
+    return sum(line.ascent + line.descent + _LINE_GAP for line in lines)

@@ -1,0 +1,169 @@
+"""Formulas on screen.
+
+ziamath takes some 50 ms for a formula, and a step has 16. So it typesets each symbol once, and
+a formula is those symbols and digits set in a row, which can also break across lines.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QByteArray, QRectF
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from pmviz.explain.latex import EQUALS, arguments, atoms
+from pmviz.ui.theme import theme
+
+# Lengths are in ems, with y up from the baseline.
+_DRAWN_AT = 100
+_AXIS, _RULE, _CLEARANCE, _FRACTION_SCALE = 0.26, 0.055, 0.17, 0.92
+_RELATIONS = {*EQUALS, "<", ">", *[r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\to", r"\Rightarrow", r"\leftarrow"]}
+_RELATIONS |= {r"\mid", r"\in", r"\propto", r"\sim", r"\rightarrow", r"\gg", r"\ll"}
+_SIGNS = {"+", "-", r"\times", r"\cdot", r"\pm", r"\div"}
+_SPACES = {r"\,": 0.17, r"\:": 0.22, r"\;": 0.28, "\\ ": 0.3, r"\quad": 1.0, r"\qquad": 2.0}
+_SPACES |= {r"\!": -0.17}
+_OPERATOR = re.compile(r"\\(sum|prod|int|max|min|arg|ln|log|exp|cos|sin|lim|det|operatorname)")
+_OPENERS = {"(", "[", ",", r"\{"}
+
+
+class _Mark(NamedTuple):
+    """A typeset symbol or, with no picture, a fraction's rule."""
+
+    picture: QSvgRenderer | None
+    area: QRectF
+    colour: str
+
+
+@dataclass
+class Box:
+    width: float = 0.0
+    ascent: float = 0.72
+    descent: float = 0.25
+    marks: list[_Mark] = field(default_factory=list)
+
+    def put(self, other: "Box", x: float, y: float = 0.0, scale: float = 1.0) -> None:
+        for picture, area, colour in other.marks:
+            moved = QRectF(
+                x + scale * area.x(),
+                scale * area.y() - y,
+                scale * area.width(),
+                scale * area.height(),
+            )
+            self.marks.append(_Mark(picture, moved, colour))
+        self.width = max(self.width, x + scale * other.width)
+        self.ascent = max(self.ascent, y + scale * other.ascent)
+        self.descent = max(self.descent, scale * other.descent - y)
+
+    def paint(self, painter: QPainter, x: float, baseline: float, size: float) -> None:
+        for picture, area, colour in self.marks:
+            target = QRectF(
+                x + size * area.x(),
+                baseline + size * area.y(),
+                size * area.width(),
+                size * area.height(),
+            )
+            if picture:
+                picture.render(painter, target)
+            else:
+                painter.fillRect(target, QColor(colour))
+
+
+@lru_cache(256)
+def _phrases(latex: str, colour: str) -> tuple[tuple[str, Box], ...]:
+    """The formula cut wherever a line may break, each piece with the atom that begins it."""
+    pieces, previous, depth = [("", Box())], "", 0
+    for atom in atoms(latex):
+        unary = not previous or previous in _RELATIONS | _SIGNS | _OPENERS | _SPACES.keys()
+        spaced = atom in _RELATIONS or (atom in _SIGNS and not unary)
+        depth += (atom[0] in "([") - (atom[0] in ")]")
+        if (spaced and (depth == 0 or atom == "+")) or previous in (r"\quad", r"\qquad", ","):
+            pieces.append((atom if depth == 0 else "", Box()))
+        box = pieces[-1][1]
+        before = after = (0.28 if atom in _RELATIONS else 0.2) * spaced
+        if atom in (",", ";"):
+            after = 0.25
+        elif _OPERATOR.match(atom):
+            before, after = 0.0 if unary else 0.15, 0.12
+        box.put(_atom(atom, colour), box.width + before)
+        box.width += after
+        previous = atom
+    return tuple(pieces)
+
+
+def typeset(latex: str, colour: str | None = None) -> Box:
+    """The formula on one line."""
+    return _joined([box for _, box in _phrases(latex, colour or theme().text)])
+
+
+def lines(latex: str, width: float) -> list[Box]:
+    """The formula broken to fit a width in ems, before an equals sign if that will do."""
+    clauses: list[list[Box]] = [[]]
+    for opener, box in _phrases(latex, theme().text):
+        if opener in _RELATIONS:
+            clauses.append([])
+        clauses[-1].append(box)
+    result, indent = [Box()], 1.2
+    for clause in clauses:
+        whole = sum(box.width for box in clause) <= width - indent
+        for box in [_joined(clause)] if whole else clause:
+            if result[-1].marks and result[-1].width + box.width > width:
+                result.append(Box(width=indent))
+            result[-1].put(box, result[-1].width)
+    return result
+
+
+def _joined(boxes: list[Box]) -> Box:
+    line = Box()
+    for box in boxes:
+        line.put(box, line.width)
+    return line
+
+
+def _atom(atom: str, colour: str) -> Box:
+    if atom in _SPACES:
+        return Box(width=_SPACES[atom])
+    if re.fullmatch(r"[\d.]{2,}", atom):
+        return _joined([_symbol(digit, colour) for digit in atom])
+    if power := re.fullmatch(r"([\d.]{2,})(\^.*)", atom):
+        return _joined([_atom(power[1][:-1], colour), _symbol(power[1][-1] + power[2], colour)])
+    if tinted := arguments(atom, r"\textcolor"):
+        return typeset(tinted[1], theme().colour(tinted[0]).name())
+    if parts := arguments(atom, r"\frac"):
+        return _fraction(typeset(parts[0], colour), typeset(parts[1], colour), colour)
+    named = re.sub(r"(?<=\\textcolor\{)\w+", lambda role: theme().colour(role[0]).name(), atom)
+    return _symbol(named, colour)
+
+
+def _fraction(top: Box, bottom: Box, colour: str) -> Box:
+    scale = _FRACTION_SCALE
+    width = scale * max(top.width, bottom.width) + 0.4
+    rule = QRectF(0.1, -_AXIS - _RULE / 2, width - 0.2, _RULE)
+    box = Box(width, marks=[_Mark(None, rule, colour)])
+    box.put(top, (width - scale * top.width) / 2, _AXIS + 0.08 + scale * top.descent, scale)
+    lowered = _AXIS - _CLEARANCE - scale * bottom.ascent
+    box.put(bottom, (width - scale * bottom.width) / 2, lowered, scale)
+    return box
+
+
+@lru_cache(4096)
+def _symbol(latex: str, colour: str) -> Box:
+    import ziamath
+
+    ziamath.config.svg2 = False  # QtSvg reads SVG Tiny
+    if latex[0].isdigit() or latex in (".", "-", r"{\times}"):  # without an operator's spacing
+        latex = {".": r"\text{.}", "-": r"\text{−}", r"{\times}": r"\text{×}"}.get(latex, latex)
+    math = ziamath.Latex(latex, size=_DRAWN_AT, color=colour, inline=True)
+    picture = QSvgRenderer(QByteArray(math.svg().encode()))
+    frame, bounds = picture.viewBoxF(), math.node.bbox
+    area = QRectF(frame.topLeft() / _DRAWN_AT, frame.size() / _DRAWN_AT)
+    width = max(math.node.xadvance(), bounds.xmax)
+    if len(latex) == 1 and latex.isdigit():
+        width = 0.5 * _DRAWN_AT  # digits keep to columns
+    return Box(
+        width / _DRAWN_AT,
+        bounds.ymax / _DRAWN_AT,
+        -bounds.ymin / _DRAWN_AT,
+        [_Mark(picture, area, colour)],
+    )

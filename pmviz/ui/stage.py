@@ -1,0 +1,114 @@
+"""A document on show: its caption, picture, side column and explanation."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from pmviz.errors import InputError
+from pmviz.explain.explanation import Explanation
+from pmviz.session.fields import spoken
+from pmviz.session.run import Moment
+from pmviz.ui import widgets
+from pmviz.ui.controls import Controls
+from pmviz.ui.document import Document
+from pmviz.ui.explanation import ExplanationPanel
+from pmviz.ui.theme import theme
+from pmviz.ui.view import view_type
+
+SIDE_WIDTH = 250
+_BEFORE_VEIL_MS = 200
+
+
+class Stage(QWidget):
+    """The owner places `controls`, which stay hidden until then."""
+
+    unplaced = Signal(object)
+    """An InputError that has no control to stand beside."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(objectName="stage")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.document = document
+        self.controls = Controls(document)
+        self.controls.setParent(self)
+        self.controls.hide()
+        self.view = view_type(document.scene.kind)(document, self.controls)
+        self.caption = widgets.label(role="caption", wrap=True)
+        self.caption.setContentsMargins(theme().px(18), theme().px(8), theme().px(12), 0)
+        self.explanation = ExplanationPanel()
+
+        pictures = widgets.row(self.view.picture, gap=4, margins=(6, 4))
+        pictures.setStretch(0, 1)
+        if self.view.side:
+            self.view.side.setFixedWidth(theme().px(SIDE_WIDTH))
+            pictures.addWidget(self.view.side)
+        self.pictures = widgets.holder(pictures)
+        layout = widgets.column(self.caption, self.pictures, self.explanation, gap=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+        self._veil = QWidget(self.pictures, autoFillBackground=True)
+        self._veil.hide()
+        self.pictures.installEventFilter(self)
+        self._slow = QTimer(self, singleShot=True, interval=_BEFORE_VEIL_MS)
+        self._slow.timeout.connect(lambda: document.solver.stale and self._cover(0.75))
+
+        document.changed.connect(self._scene_changed)
+        document.refused.connect(self._refused)
+        document.solver.arrived.connect(self._show)
+        document.solver.failed.connect(self._show_problem)
+
+    def start(self) -> None:
+        """Draw for the first time, once the owner has placed the controls."""
+        self._scene_changed()
+        self.document.solver.resume()
+        if self.document.moment is not None and not self.explanation.explanation.sentence:
+            self.document.solver.redraw()
+
+    def retire(self) -> None:
+        """Stop following the document, which goes on with another stage."""
+        self.view.finish_animation()
+        self.document.changed.disconnect(self._scene_changed)
+        self.document.refused.disconnect(self._refused)
+        self.document.solver.arrived.disconnect(self._show)
+        self.document.solver.failed.disconnect(self._show_problem)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._veil.resize(self.pictures.size())
+        return False
+
+    def _scene_changed(self) -> None:
+        self.controls.sync()
+        self.caption.setText(spoken(self.document.scene.note))
+        self.caption.setVisible(bool(self.caption.text()))
+        self._slow.start()
+
+    def _show(self, moment: Moment) -> None:
+        self._slow.stop()
+        self._veil.hide()
+        self.view.finish_animation()
+        self.view.show_step(moment)
+        self.explanation.show_explanation(moment.explanation)
+
+    def _show_problem(self, problem: InputError) -> None:
+        self._veil.hide()
+        self.view.finish_animation()
+        self.controls.show_problem(problem)
+        self.explanation.show_explanation(Explanation(str(problem)), "bad")
+        try:
+            self.view.show_unsolved(self.document.solver.run.scene)
+        except InputError:
+            self._cover(1.0)
+
+    def _refused(self, error: InputError) -> None:
+        if not self.controls.show_problem(error):
+            self.unplaced.emit(error)
+
+    def _cover(self, opacity: float) -> None:
+        """What is under the veil belongs to an earlier scene."""
+        palette = self._veil.palette()
+        palette.setColor(self._veil.backgroundRole(), theme().colour("page", opacity))
+        self._veil.setPalette(palette)
+        self._veil.show()
+        self._veil.raise_()

@@ -1,0 +1,103 @@
+"""Small widgets with pmviz's habits: text is plain, and a click does not take the arrow keys."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from pmviz.ui.theme import theme
+
+STRETCH = None
+"""Empty space that grows, in a `row` or a `column`."""
+Item = QWidget | QLayout | None
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """`role` is "hint", "caption", "heading" or "problem"."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    if wrap:  # a long word must not widen the window
+        widget.setMinimumWidth(1)
+    return widget
+
+
+def plain_tip(text: str) -> str:
+    """Qt reads a tooltip as HTML if it looks like it."""
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def button(text: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
+    widget = QPushButton(text.replace("&", "&&"))
+    widget.setProperty("primary", primary)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def tool_button(icon: str, name: str, action: Callable[[], object] | None = None) -> QToolButton:
+    widget = QToolButton(toolTip=name, accessibleName=name)
+    widget.setIcon(theme().icon(icon))
+    widget.setIconSize(QSize(theme().px(20), theme().px(20)))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if action:
+        widget.clicked.connect(lambda: action())
+    return widget
+
+
+def combo(name: str) -> QComboBox:
+    """A drop-down list that never widens its panel."""
+    widget = QComboBox(accessibleName=name, maxVisibleItems=20, minimumContentsLength=4)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def slider(name: str) -> QSlider:
+    widget = QSlider(Qt.Orientation.Horizontal, accessibleName=name)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def row(*items: Item, gap: int = 6, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, items, gap, margins)
+    return layout
+
+
+def column(*items: Item, gap: int = 6, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, gap, margins)
+    return layout
+
+
+def holder(layout: QLayout, name: str = "") -> QWidget:
+    widget = QWidget(objectName=name)
+    widget.setLayout(layout)
+    return widget
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], gap: int, margins: tuple[int, int]) -> None:
+    across, down = map(theme().px, margins)
+    layout.setContentsMargins(across, down, across, down)
+    layout.setSpacing(theme().px(gap))
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
