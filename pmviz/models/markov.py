@@ -119,6 +119,15 @@ def stay_probabilities(chain: Chain, state: int, longest: int) -> Floats:
     return stay ** np.arange(longest) * (1 - stay)
 
 
+def with_entry(row: Floats, index: int, value: float) -> Floats:
+    """The row with one entry set. The others share what is left in their old proportions."""
+    if len(row) == 1:
+        return np.ones(1)
+    others = np.delete(row, index).clip(min=0)
+    others = others if others.any() else np.ones(len(others))
+    return np.insert(others / others.sum() * (1 - value), index, value).round(12)
+
+
 def _stochastic(transition: Floats) -> Floats:
     """Rows may be typed a millionth off 1, which many steps would compound."""
     return transition / transition.sum(axis=1, keepdims=True)
