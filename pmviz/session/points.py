@@ -14,6 +14,7 @@ points_edit adds, moves and erases them.
 """
 
 import threading
+from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any, ClassVar, Literal, Self
 
@@ -147,13 +148,41 @@ class PointScene(Scene):
         dropped = (*SOURCE_KEYS, *self.PLACED, "view", "selected", "show_names", "title", "note")
         return self.replace(**dict.fromkeys(dropped) | {"step": None} | keys)
 
+    def choice(self) -> tuple[tuple[str, ...], str | None]:
+        """The columns and the label in use, also while they are a choice that cannot be used."""
+        with suppress(InputError):
+            return self.dataset().columns, self.dataset().label
+        with suppress(InputError):
+            if table := self.table():
+                label = _label(table, self)
+                defaults = table.default_columns(label)[: self.DEFAULT_COLUMNS]
+                return self.columns or tuple(defaults), label
+        return self.columns or (), self.label
+
     def with_columns(self, columns: tuple[str, ...], label: str | None) -> Self:
-        same = columns == self.dataset().columns
+        same = columns == self.choice()[0]
         dropped = ["selected"] if same else [*self.PLACED, "view", "selected"]
         names = None if self.table() else self.dataset().all_columns
         return self.replace(
             **dict.fromkeys(dropped), columns=columns, label=label, column_names=names
         )
+
+    def with_column_toggled(self, name: str) -> Self:
+        """The last column stays. Where a tab wants a single column, this one takes its place."""
+        used, label = self.choice()
+        table = self.table()
+        order = [column.name for column in table.columns] if table else self.dataset().all_columns
+        columns = tuple(each for each in order if (each in used) != (each == name))
+        if not columns or self.DEFAULT_COLUMNS == len(used) == 1:
+            columns = (name,)
+        return self.with_columns(columns, None if name == label else label)
+
+    def with_label(self, label: str | None) -> Self:
+        table = self.table()
+        assert table
+        columns = [name for name in self.choice()[0] if name != label]
+        columns = columns or table.default_columns(label)[: self.DEFAULT_COLUMNS]
+        return self.with_columns(tuple(columns), label)
 
     def with_file(self, file: Attachment) -> Self:
         """Keys written for a table are kept if the new table has the columns that they name."""
@@ -199,7 +228,7 @@ _cache_lock = threading.Lock()
 
 def _cached(scene: PointScene) -> Dataset:
     with _cache_lock:
-        alike = [entry for entry in _cache if _same_data(scene, entry[0])]
+        alike = [entry for entry in _cache if same_data(scene, entry[0])]
         for entry in alike:
             if entry[0].view == scene.view:
                 _cache[:] = [entry, *(other for other in _cache if other is not entry)]
@@ -214,7 +243,7 @@ def _cached(scene: PointScene) -> Dataset:
     return data
 
 
-def _same_data(one: PointScene, other: PointScene) -> bool:
+def same_data(one: PointScene, other: PointScene) -> bool:
     """Arrays are compared by identity, so that a gesture costs nothing of size n."""
     return (
         one.points is other.points
@@ -230,8 +259,7 @@ def _same_data(one: PointScene, other: PointScene) -> bool:
 def _load(scene: PointScene) -> Dataset:
     label, rows, left_out, notes, truth = None, None, 0, [], None
     if table := scene.table():
-        label = scene.label or (_likely_label(table, scene) if scene.NEEDS_LABELS else None)
-        label = table.column(label, ("label",)).name if label else None
+        label = _label(table, scene)
         defaults = table.default_columns(label)
         first_few = defaults[: scene.DEFAULT_COLUMNS]
         chosen = select(
@@ -280,10 +308,12 @@ def _load(scene: PointScene) -> Dataset:
     )
 
 
-def _likely_label(table: Table, scene: PointScene) -> str | None:
-    likely = table.likely_label()
-    used = [table.column(name, ("columns",)).name for name in scene.columns or ()]
-    return None if likely in used else likely
+def _label(table: Table, scene: PointScene) -> str | None:
+    if scene.label:
+        return table.column(scene.label, ("label",)).name
+    likely = table.likely_label() if scene.NEEDS_LABELS else None
+    used = [caseless(name) for name in scene.columns or ()]
+    return None if likely is None or caseless(likely) in used else likely
 
 
 def _typed_points(scene: PointScene) -> Floats:

@@ -47,6 +47,9 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.points)
 
+    def __bool__(self) -> bool:
+        return True  # also with no points
+
     @property
     def dimensions(self) -> int:
         return len(self.columns)

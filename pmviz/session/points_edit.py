@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from pmviz.errors import InputError
 from pmviz.models.arrays import Floats, Ints, read_only
 from pmviz.session.points import SOURCE_KEYS, PointScene
 from pmviz.session.points_data import Labels
@@ -53,12 +54,11 @@ def erase_points(scene: SceneT, indices: Ints) -> SceneT:
 
 def clear_points(scene: SceneT) -> SceneT:
     """An empty canvas with one or two columns, ready to be drawn on."""
-    data = scene.dataset()
-    return scene.with_source(
-        points=np.empty((0, 0)),
-        column_names=data.columns if data.dimensions <= 2 else None,
-        standardize=None,
-    )
+    try:
+        names = ("x", "y")[: scene.dataset().dimensions]
+    except InputError:
+        names = None
+    return scene.with_source(points=np.empty((0, 0)), column_names=names, standardize=None)
 
 
 def _edited(scene: SceneT, points: Floats, labels: Labels | None, **more: Any) -> SceneT:

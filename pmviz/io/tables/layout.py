@@ -95,7 +95,7 @@ def _is_data(row: Row, numeric: list[bool]) -> bool:
 def _is_units(row: Row, numeric: list[bool]) -> bool:
     values = _under(row, numeric)
     has_digits = any(re.search(r"(?<![^\W\d])(?<!\^)\d", cell) for cell in values)  # cm2 has none
-    return not has_digits and any(cells.is_word(cell) or "---" in cell for cell in values)
+    return not has_digits and any(cells.is_word(cell) or "-" in cell for cell in values)
 
 
 def _find_header(

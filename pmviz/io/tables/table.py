@@ -87,6 +87,9 @@ class Table:
         numeric = [c for c in self.columns if c.numeric and c.name != label]
         return [column.name for column in [c for c in numeric if not c.is_id] or numeric]
 
+    def possible_labels(self) -> list[str]:
+        return [c.name for c in self.columns if c.could_label and self.default_columns(c.name)]
+
     def likely_label(self) -> str | None:
         """A column named like a label, or else the last column of text with repeats in it."""
         possible = [column for column in self.columns if column.could_label]

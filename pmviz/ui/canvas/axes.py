@@ -1,0 +1,191 @@
+"""The frame around the points: grid, ticks, axis titles and the legend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from pmviz.explain.numbers import percent
+from pmviz.explain.palette import Role
+from pmviz.i18n import tr
+from pmviz.session.points_data import Dataset
+from pmviz.ui.canvas.markers import draw_marker
+from pmviz.ui.canvas.sheet import line_pen
+from pmviz.ui.canvas.viewport import Box, Viewport, ticks
+from pmviz.ui.theme import BODY, SMALL, theme
+
+_ROW = 22
+_MOST_LEGEND_ROWS = 2
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A marker if it has a shape, a line if it has a role alone, and otherwise a heading."""
+
+    text: str
+    role: Role | None = None
+    shape: int | None = None
+    dashed: bool = False
+
+
+def axis_titles(data: Dataset) -> tuple[str, str]:
+    plane = data.plane
+    if plane.pair is None:
+        assert plane.explained is not None
+        first, second = (
+            tr("Principal component {n} ({share})", n=n, share=percent(share, 0))
+            for n, share in enumerate(plane.explained.tolist(), 1)
+        )
+        return first, second
+    names = [data.columns[index] for index in plane.pair]
+    if data.standardized:
+        names = [tr("{column} (standardised)", column=name) for name in names]
+    return names[0], names[1] if len(names) > 1 else ""
+
+
+def footnote(data: Dataset, aggregated: bool) -> str:
+    """What the picture does not show."""
+    parts = []
+    if data.dimensions > 2:
+        parts.append(tr("The model uses all {count} columns", count=data.dimensions))
+    if data.left_out:
+        parts.append(tr("Incomplete rows left out: {count:,}", count=data.left_out))
+    if aggregated:
+        parts.append(tr("{count:,} points, drawn as dots", count=len(data)))
+    return " · ".join(parts)
+
+
+class Axes:
+    """Laid out once for a size, a box and the texts."""
+
+    def __init__(
+        self,
+        size: QSize,
+        box: Box,
+        titles: tuple[str, str],
+        legend: Sequence[Entry],
+        equal_aspect: bool,
+        flat: bool,
+        margin: int,
+    ) -> None:
+        px = theme().px
+        self._size, self._titles, self._margin = size, titles, margin
+        self._legend = _flow(legend, size.width() - margin - px(24))
+        top = px(6) + px(_ROW) * max(1, len(self._legend))
+        height = max(size.height() - top - px(44), 20)
+        digits = QFontMetricsF(theme().font(SMALL))
+        left = margin + (px(52) if titles[1] else px(14))
+        for _ in range(2):  # the labels' width sets the margin, which may change the labels
+            width = max(size.width() - left - px(10), 20)
+            shown = box.with_aspect(width, height) if equal_aspect and not flat else box
+            self.viewport = Viewport(shown, left, top, width, height)
+            self._y_ticks = ticks(shown.bottom, shown.top, height / px(42)) if titles[1] else {}
+            if flat:
+                self._y_ticks = {y: text for y, text in self._y_ticks.items() if y >= 0}
+            widest = max(map(digits.horizontalAdvance, self._y_ticks.values()), default=0)
+            left = max(left, margin + round(widest) + px(32)) if titles[1] else left
+        self._x_ticks = ticks(shown.left, shown.right, width / px(56))
+        widest = max(map(digits.horizontalAdvance, self._x_ticks.values()), default=0)
+        if widest > px(40):
+            self._x_ticks = ticks(shown.left, shown.right, width / (widest + px(24)))
+        self._xs = self.viewport.to_pixels(np.outer(list(self._x_ticks), [1.0, 0]))[:, 0].tolist()
+        self._ys = self.viewport.to_pixels(np.outer(list(self._y_ticks), [0, 1.0]))[:, 1].tolist()
+
+    def paint_grid(self, painter: QPainter) -> None:
+        area = self.viewport.area
+        lines = [QLineF(int(x), area.top(), int(x), area.bottom()) for x in self._xs]
+        lines += [QLineF(area.left(), int(y), area.right(), int(y)) for y in self._ys]
+        painter.setPen(theme().colour("muted", 0.13))
+        painter.drawLines(lines)
+
+    def paint_frame(self, painter: QPainter, note: str) -> None:
+        area, px = self.viewport.area, theme().px
+        painter.setPen(theme().colour("line"))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))
+        painter.setPen(theme().colour("muted"))
+        painter.setFont(theme().font(SMALL))
+        for x, text in zip(self._xs, self._x_ticks.values(), strict=True):
+            half = QFontMetricsF(painter.font()).horizontalAdvance(text) / 2
+            if half <= x <= self._size.width() - half:
+                painter.drawText(QRectF(x - 200, area.bottom() + 2, 400, px(18)), _CENTRED, text)
+        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        for y, text in zip(self._ys, self._y_ticks.values(), strict=True):
+            painter.drawText(QRectF(0, y - 20, area.left() - px(6), 40), right, text)
+
+        row = QRectF(area.left(), area.bottom() + px(20), area.width(), px(_ROW))
+        title_width = QFontMetricsF(theme().font(BODY)).horizontalAdvance(self._titles[0])
+        note_width = min(
+            QFontMetricsF(painter.font()).horizontalAdvance(note) + 1,
+            max(row.width() - title_width - px(20), row.width() / 3),
+        )
+        _write(painter, row.adjusted(row.width() - note_width, 0, 0, 0), note, right)
+        if note and (row.width() + title_width) / 2 + px(20) > row.width() - note_width:
+            row.setRight(row.right() - note_width - px(16))
+        painter.setPen(theme().colour("text"))
+        painter.setFont(theme().font(BODY))
+        _write(painter, row, self._titles[0], _CENTRED)
+        painter.save()
+        painter.rotate(-90)
+        _write(
+            painter,
+            QRectF(-area.bottom(), self._margin, area.height(), px(_ROW)),
+            self._titles[1],
+            _CENTRED,
+        )
+        painter.restore()
+        self._paint_legend(painter)
+
+    def _paint_legend(self, painter: QPainter) -> None:
+        px = theme().px
+        for number, row in enumerate(self._legend):
+            spare = self._size.width() - px(10) - sum(width for _, width in row)
+            x, y = (
+                min(self.viewport.left, max(spare, self._margin)),
+                px(2) + px(_ROW) * (number + 0.5),
+            )
+            for entry, width in row:
+                if entry.role is not None and entry.shape is not None:
+                    colour = theme().colour(entry.role)
+                    draw_marker(painter, QPointF(x + px(7), y), entry.shape, px(5.5), colour)
+                elif entry.role is not None:
+                    painter.setPen(line_pen(entry.role, 2, entry.dashed))
+                    painter.drawLine(QLineF(x, y, x + px(19), y))
+                painter.setPen(theme().colour("text"))
+                painter.setFont(theme().font(BODY - 1, bold=entry.role is None))
+                indent = _indent(entry)
+                patch = QRectF(x + indent, y - px(_ROW) / 2, width - indent, px(_ROW))
+                _write(painter, patch, entry.text, Qt.AlignmentFlag.AlignVCenter)
+                x += width
+
+
+def _indent(entry: Entry) -> int:
+    return 0 if entry.role is None else theme().px(26 if entry.shape is None else 18)
+
+
+def _flow(entries: Sequence[Entry], room: float) -> list[list[tuple[Entry, float]]]:
+    """The legend's rows of entries and their widths. What does not fit becomes an ellipsis."""
+    rows: list[list[tuple[Entry, float]]] = []
+    used = room
+    for entry in entries:
+        metrics = QFontMetricsF(theme().font(BODY - 1, bold=entry.role is None))
+        width = min(metrics.horizontalAdvance(entry.text) + _indent(entry) + theme().px(14), room)
+        if used + width > room:
+            if len(rows) == _MOST_LEGEND_ROWS:
+                rows[-1].append((Entry("…"), theme().px(20)))
+                break
+            rows.append([])
+            used = 0
+        rows[-1].append((entry, width))
+        used += width
+    return rows
+
+
+def _write(painter: QPainter, patch: QRectF, text: str, side: Qt.AlignmentFlag) -> None:
+    metrics = QFontMetricsF(painter.font())
+    painter.drawText(
+        patch, side, metrics.elidedText(text, Qt.TextElideMode.ElideRight, patch.width())
+    )
