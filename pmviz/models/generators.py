@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pmviz.models.arrays import Floats, Ints
 from pmviz.models.projection import Scaling
@@ -99,8 +98,8 @@ def generate(name: str, n: int, noise: float = 1.0, seed: int = 0) -> Generated:
 
 def _gaussians(
     weights: Sequence[float],
-    means: ArrayLike,
-    covariances: ArrayLike,
+    means: Sequence[object],
+    covariances: Sequence[object],
     classes: Sequence[int] | None = None,
 ) -> Callable[[float], Truth]:
     """A number in place of a covariance matrix is the variance of a round Gaussian."""

@@ -10,8 +10,9 @@ import numpy as np
 
 from pmviz.errors import InputError
 from pmviz.models.arrays import Floats, Ints, read_only
-from pmviz.session.points import SOURCE_KEYS, PointScene
+from pmviz.session.points import PointScene
 from pmviz.session.points_data import Labels
+from pmviz.session.points_load import SOURCE_KEYS
 
 SceneT = TypeVar("SceneT", bound=PointScene)
 

@@ -4,7 +4,9 @@ The table is used at once if it can be, and the picture follows each choice. A f
 read in two ways waits here for an answer, and until then the scene stays as it was.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -54,7 +56,7 @@ def _read(scene: PointScene) -> _Reading:
 
 class TablePreview(QWidget):
     def __init__(self, document: Document, file: Attachment, parent: QWidget) -> None:
-        super().__init__(parent, objectName="tablePreview")
+        super().__init__(parent)
         self.setProperty("chrome", True)
         self.hide()
         self.document, self.file = document, file
@@ -105,7 +107,9 @@ class TablePreview(QWidget):
         self.deleteLater()
 
     def _new_grid(self) -> QTableWidget:
-        grid = QTableWidget(accessibleName=tr("The table's first rows"), wordWrap=False)
+        grid = QTableWidget()
+        grid.setAccessibleName(tr("The table's first rows"))
+        grid.setWordWrap(False)
         grid.setProperty("wantsKeys", True)
         grid.setTabKeyNavigation(False)
         grid.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -116,11 +120,11 @@ class TablePreview(QWidget):
         grid.horizontalHeader().setMaximumSectionSize(theme().px(700))
         grid.verticalHeader().setMinimumSectionSize(1)
         grid.verticalHeader().setDefaultSectionSize(theme().px(_ROW_HEIGHT))
-        grid.setFixedHeight(theme().px(5 * _ROW_HEIGHT + 11))
+        grid.setFixedHeight(theme().px(5 * _ROW_HEIGHT + 10))
         grid.itemChanged.connect(self._ticked)
         return grid
 
-    def _try(self, make: Any) -> None:
+    def _try(self, make: Callable[[], PointScene]) -> None:
         attempt = self._latest = object()
 
         def refused(error: InputError) -> None:
@@ -132,7 +136,7 @@ class TablePreview(QWidget):
         in_background(
             self,
             lambda: _read(make()),
-            lambda reading: attempt is self._latest and self._take(reading),
+            lambda reading: self._take(reading) if attempt is self._latest else None,
             refused,
         )
 
@@ -240,7 +244,7 @@ class TablePreview(QWidget):
                 old.hide()
                 old.deleteLater()
         for title, keys in problem.answers if isinstance(problem, Question) else ():
-            self.answers.addWidget(widgets.button(str(title), lambda keys=keys: self._answer(keys)))
+            self.answers.addWidget(widgets.button(str(title), partial(self._answer, keys)))
 
     def _answer(self, keys: dict[str, object]) -> None:
         assert self._reading

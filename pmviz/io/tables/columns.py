@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import zip_longest
 
 import numpy as np
 
@@ -107,7 +106,7 @@ def _read_any(rows: list[Row], layout: Layout, readers: list[ColumnReader]) -> n
     width = len(readers)
     rows = [row for row in rows if not row.cells[0].startswith("# ")]
     fitted = [row.cells if len(row.cells) == width else _fit(row, layout) for row in rows]
-    for reader, texts in zip_longest(readers, zip(*fitted, strict=True), fillvalue=()):
+    for reader, texts in zip(readers, zip(*fitted, strict=True), strict=False):
         reader.add_cells(texts)
     return np.array([row.line for row in rows], np.int32)
 

@@ -39,13 +39,13 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
     for _ in range(layout.first_line - 1):
         start = text.index("\n", start) + 1
     readers, lines = read_columns(text[start:], layout)
+    if len(lines) == 0:
+        raise InputError(Text("The table has no rows below its header."), ("data",))
     columns = [
         Column(head, np.concatenate(reader.values), np.concatenate(reader.codes), (*reader.words,))
         for head, reader in zip(layout.names, readers, strict=True)
     ]
     rows = _rows_above_footer(columns)
-    if rows == 0:
-        raise InputError(Text("The table has no rows below its header."), ("data",))
 
     notes = list(layout.notes)
     if rows < len(lines):
@@ -63,7 +63,7 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
 def _rows_above_footer(columns: list[Column]) -> int:
     """Below the data there may be totals, and notes in the first column."""
     rows = total = len(columns[0].values)
-    while rows > max(0, total - _MAX_FOOTER_ROWS) and _is_footer(columns, rows - 1):
+    while rows > max(1, total - _MAX_FOOTER_ROWS) and _is_footer(columns, rows - 1):
         rows -= 1
     return rows
 

@@ -35,7 +35,8 @@ def select(table: Table, columns: Sequence[str] | None, label: str | None = None
     _check(table, chosen, labelling)
 
     complete = np.logical_and.reduce([~np.isnan(column.values) for column in chosen])
-    labels, class_names = None, ()
+    labels = None
+    class_names: tuple[str, ...] = ()
     if labelling:
         labels, class_names = _classes(labelling, table.missing, complete, notes)
         complete &= labels >= 0

@@ -43,8 +43,8 @@ class Column:
 
     @cached_property
     def numeric(self) -> bool:
-        numbers = np.count_nonzero(~np.isnan(self.values))
-        return bool(numbers >= max(1, np.count_nonzero(self.has_word())))
+        numbers = int(np.count_nonzero(~np.isnan(self.values)))
+        return numbers >= max(1, int(np.count_nonzero(self.has_word())))
 
     @cached_property
     def could_label(self) -> bool:

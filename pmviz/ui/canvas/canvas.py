@@ -10,9 +10,10 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QSinglePointEven
 from pmviz.errors import InputError
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats, Ints
-from pmviz.session.points import PointScene, same_data
+from pmviz.session.points import PointScene
 from pmviz.session.points_data import Dataset
 from pmviz.session.points_edit import erase_points
+from pmviz.session.points_load import same_data
 from pmviz.ui.canvas import gestures
 from pmviz.ui.canvas.dots import marker_radius
 from pmviz.ui.canvas.markers import draw_marker
@@ -68,14 +69,13 @@ class Canvas(Picture):
         self.held = self._memory.held
         self.reframed.connect(self._remember_view)
 
-    def show_points(self, scene: PointScene, **style: Any) -> None:  # type: ignore[override]
+    def show_points(self, scene: PointScene, **style: Any) -> None:
         data = scene.dataset()
         if self.held and not self._is_held_for(scene):
             self.held = self._memory.held = None
         if data is not self.data:
             self._hover(None)
         super().show_points(scene, **style)
-        self._scene = scene
         self.tools.offer_classes(data.class_names if self.classes else None)
 
     def show_tools(self, shown: bool) -> None:
@@ -318,8 +318,8 @@ class Canvas(Picture):
             painter.drawEllipse(QPointF(*self._mouse), radius, radius)
         if stroke and self.document.scene.points is not self._scene.points:
             for pixel in stroke.unseen(len(self.data))[-_MOST_GHOSTS:]:  # the model lags behind
-                radius = marker_radius(len(self.data))
-                draw_marker(painter, QPointF(*pixel), 0, radius, theme().colour("muted", 0.7))
+                size = marker_radius(len(self.data))
+                draw_marker(painter, QPointF(*pixel), 0, size, theme().colour("muted", 0.7))
 
 
 def _pixel(event: QSinglePointEvent) -> Floats:

@@ -11,7 +11,7 @@ from pmviz.i18n import Text, tr
 from pmviz.io.tables import Table
 from pmviz.session.fields import Attachment
 from pmviz.session.kinds import KINDS, scene_type
-from pmviz.session.points import Generator, PointScene
+from pmviz.session.points import PointScene
 from pmviz.session.points_data import Dataset
 from pmviz.session.points_edit import clear_points
 from pmviz.ui import widgets
@@ -130,9 +130,10 @@ class _DataControls:
         notes.setObjectName("data_notes")
 
         def sync(scene: PointScene) -> None:
-            shape, data = scene.generator and scene.generator.shape, _data(scene)
+            shape = scene.generator.shape if scene.generator else ""
+            data, table = _data(scene), _table(scene)
             own = tr("{count:,} points", count=len(data) if data else 0)
-            named = str(SHAPES[shape]) if shape else scene.data.name if _table(scene) else own
+            named = str(SHAPES[shape]) if shape else table.name if table else own
             source.setPlaceholderText(named)
             source.setCurrentIndex(self.shapes.index(shape) if shape in self.shapes else -1)
             notes.setText(" ".join(map(str, data.notes[:4])) if data else "")
@@ -147,7 +148,9 @@ class _DataControls:
         noise, noise_text = self._slider("noise", tr("Noise"), _NOISES)
         count_text.setMinimumWidth(theme().px(66))
         noise_text.setMinimumWidth(theme().px(66))
-        seed = QSpinBox(objectName="data_seed", accessibleName=tr("Seed of the data"))
+        seed = QSpinBox()
+        seed.setObjectName("data_seed")
+        seed.setAccessibleName(tr("Seed of the data"))
         seed.setToolTip(seed.accessibleName())
         seed.setKeyboardTracking(False)
         seed.setRange(0, 2**31 - 1)
@@ -267,7 +270,7 @@ class _DataControls:
 
     def _generate(self, shape: str) -> None:
         scene = self.document.scene
-        spec = scene.generator.replace(shape=shape) if scene.generator else Generator(shape=shape)
+        spec = (scene.generator.given() if scene.generator else {}) | {"shape": shape}
         self.document.load(scene.with_source(generator=spec, standardize=None))
 
     def _regenerate(self, gesture: object, **keys: Any) -> None:

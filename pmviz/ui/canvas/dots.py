@@ -1,14 +1,14 @@
 """The points themselves: shapes while they can be told apart, and a raster of dots above that."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from pmviz.explain.palette import CLASS_COUNT
+from pmviz.explain.palette import Role
 from pmviz.models.arrays import Floats, Ints
 from pmviz.ui.canvas.markers import draw_marker, sprite
 from pmviz.ui.canvas.sheet import Sheet
@@ -16,9 +16,10 @@ from pmviz.ui.canvas.viewport import Viewport
 from pmviz.ui.theme import theme
 
 MOST_SHAPES = 3000
+_CROWD = 800
 _MOST_PATHS = 120  # more are stamped, at whole pixels
 
-Colours = NDArray[np.uint32]
+Colours = np.ndarray  # of uint32
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,17 +39,18 @@ class Style:
     def colours(self, which: Ints) -> Colours:
         """0xRRGGBB for each of these points."""
         if self.blend is not None:
-            return packed(self.blend[which] @ class_rgb(self.blend.shape[1]))
+            return packed(self.blend[which] @ rgb_of(range(self.blend.shape[1])))
         grey = theme().colour("muted").rgb() & 0xFFFFFF
         if self.labels is None:
             return np.full(len(which), grey, np.uint32)
         labels = self.labels[which]
-        table = np.append(packed(class_rgb(max(CLASS_COUNT, labels.max(initial=0) + 1))), grey)
+        table = np.append(packed(rgb_of(range(labels.max(initial=0) + 1))), grey)
         return table.astype(np.uint32)[labels]
 
 
-def class_rgb(count: int) -> Floats:
-    return np.array([theme().colour(index).getRgb()[:3] for index in range(count)], float)
+def rgb_of(roles: Iterable[Role]) -> Floats:
+    colours = map(theme().colour, roles)
+    return np.array([(c.red(), c.green(), c.blue()) for c in colours], np.float64).reshape(-1, 3)
 
 
 def packed(rgb: Floats) -> Colours:
@@ -90,6 +92,7 @@ class Dots:
         viewport = sheet.space.viewport
         if self._placed != (viewport, ratio):
             self._place(viewport, ratio)
+        sheet.crowded = len(self._owners) > _CROWD
         if not self.aggregated and (sheet.is_vector or len(self._owners) <= _MOST_PATHS):
             for (x, y), shape, radius, rgba in self._markers():
                 draw_marker(sheet.painter, QPointF(x, y), shape, radius, QColor.fromRgba(rgba))
@@ -116,8 +119,8 @@ class Dots:
         height, width = round(viewport.height * ratio) + 1, round(viewport.width * ratio) + 1
         self._shape, self._reach = (height + 2 * reach, width + 2 * reach), reach
         stride, size = self._shape[1], self._shape[0] * self._shape[1]
-        cells = ((y * ratio).astype(np.int32) * stride + (x * ratio).astype(np.int32))[seen]
-        cells = cells.astype(np.intp) + reach * (stride + 1)
+        corners = ((y * ratio).astype(np.int32) * stride + (x * ratio).astype(np.int32))[seen]
+        cells = corners.astype(np.intp) + reach * (stride + 1)
         owner, ink = np.empty(size, np.int32), np.zeros(size, np.float32)
         owner[cells] = seen
         counts = np.bincount(cells, minlength=size)
@@ -131,7 +134,7 @@ class Dots:
         self._owners, ink = owner[self._cells].astype(np.intp), ink[self._cells]
         # One point is plainly visible, and crowds darken slowly, so that their density shows.
         crowding = np.log(np.maximum(ink, 1)) / np.log(max(ink.max() * 0.7, 2))
-        self._alpha = 255 * np.minimum(0.55 * np.minimum(ink, 1) + 0.45 * crowding, 1)
+        self._alpha = 255 * np.minimum(0.5 * np.minimum(ink, 1) + 0.35 * crowding, 0.85)
 
     def _raster(self) -> QImage:
         alpha, emphasis, reach = self._alpha, self.style.emphasis, self._reach
@@ -151,7 +154,7 @@ class Dots:
             painter.translate(-viewport.left, -viewport.top)
             for (x, y), shape, radius, rgba in self._markers():
                 half = (int(3 * radius * ratio) + 3) / (2 * ratio)
-                painter.drawPixmap(
+                painter.drawImage(
                     QPointF(x - half, y - half), sprite(shape, radius, rgba, ratio, dark)
                 )
         return image

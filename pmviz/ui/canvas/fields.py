@@ -16,12 +16,11 @@ from PySide6.QtGui import QImage
 from pmviz.models.arrays import Floats, Ints
 from pmviz.models.regions import Pixels, quick_map
 from pmviz.ui.background import in_background
-from pmviz.ui.canvas.dots import image_of, packed
+from pmviz.ui.canvas.dots import image_of, packed, rgb_of
 from pmviz.ui.canvas.isolines import isolines
 from pmviz.ui.canvas.marks import BEHIND, UNDER, Line, Mark, role_of
 from pmviz.ui.canvas.sheet import Sheet, Space
 from pmviz.ui.canvas.viewport import Box
-from pmviz.ui.theme import theme
 
 Function = Callable[[Floats], Any]
 _PATIENCE = 0.006
@@ -44,12 +43,11 @@ class Field(Mark):
         return False
 
     def _line(self, positions: Floats, index: int = 0, fill: float = 0.0) -> Line:
-        style = {"width": self.width, "dashed": self.dashed, "alpha": self.alpha}
-        return Line(*positions.T, fill, roles=role_of(self.roles, index), **style)
+        (x, y), role = positions.T, role_of(self.roles, index)
+        return Line(x, y, fill, roles=role, width=self.width, dashed=self.dashed, alpha=self.alpha)
 
     def _rgb(self, count: int) -> Floats:
-        colours = [theme().colour(role_of(self.roles, index)) for index in range(count)]
-        return np.array([colour.getRgb()[:3] for colour in colours], float).reshape(-1, 3)
+        return rgb_of(role_of(self.roles, index) for index in range(count))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap
 
 from pmviz.explain.palette import Role
 from pmviz.ui.canvas.sheet import polygon
@@ -70,18 +70,19 @@ def draw_marker(
 
 
 @lru_cache(maxsize=4096)
-def sprite(shape: int, radius: float, rgba: int, ratio: float, dark: bool) -> QPixmap:
+def sprite(shape: int, radius: float, rgba: int, ratio: float, dark: bool) -> QImage:
     """A marker drawn once, to be stamped many times. `dark` keys the colour of its edge."""
     side = int(3 * radius * ratio) + 3
-    pixmap = QPixmap(side, side)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         centre = QPointF(side, side) / (2 * ratio)
         draw_marker(painter, centre, shape, radius, QColor.fromRgba(rgba), None, min(1, radius / 5))
-    return pixmap
+    return image
 
 
 def class_icon(index: int) -> QIcon:
-    return QIcon(sprite(index, theme().px(7), theme().colour(index).rgba(), 2.0, theme().dark))
+    image = sprite(index, 7, theme().colour(index).rgba(), 2.0, theme().dark)
+    return QIcon(QPixmap.fromImage(image))

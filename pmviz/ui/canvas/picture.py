@@ -81,7 +81,7 @@ class Picture(QWidget):
             self._extent = _extent(data)
         if self._is_other_data(scene, data):
             self._drop_fields(list(self._slots))
-        self.data, self.marks = data, ()
+        self.data, self._scene, self.marks = data, scene, ()
         extra = np.empty((0, 2)) if include is None else data.plane.project(np.asarray(include))
         corners = [self._extent.low, self._extent.high] if len(data) or not len(extra) else []
         self._fitted = Box.around(np.vstack([*corners, extra]), 0.07)
@@ -185,7 +185,11 @@ class Picture(QWidget):
 
     def _is_other_data(self, scene: PointScene, data: Dataset) -> bool:
         """Then the fields of the last picture must not linger while the new ones are made."""
-        return self.data is None or data.positions is not self.data.positions
+        if self.data is None or axis_titles(data) != axis_titles(self.data):
+            return True
+        one, other = scene.generator, self._scene.generator
+        same_shape = one is not None and other is not None and one.shape == other.shape
+        return data.positions is not self.data.positions and not same_shape
 
     def _margin(self) -> int:
         """Room on the left for a canvas's tools."""

@@ -39,6 +39,8 @@ class Sheet:
     space: Space
     taken: list[QRectF] = field(default_factory=list)
     """Where labels and handles already are."""
+    crowded: bool = False
+    """So many points are drawn that a line needs an edge to stand out from them."""
 
     @property
     def is_vector(self) -> bool:
@@ -46,6 +48,11 @@ class Sheet:
 
     def stroke(self, pixels: Floats, pen: QPen) -> None:
         """A polyline. Qt draws separate pieces of a wide line many times faster than a whole."""
+        if self.crowded and pen.color().alphaF() == 1:
+            self._draw_line(pixels, QPen(theme().colour("page"), pen.widthF() + 2))
+        self._draw_line(pixels, pen)
+
+    def _draw_line(self, pixels: Floats, pen: QPen) -> None:
         self.painter.setPen(pen)
         solid = pen.style() == Qt.PenStyle.SolidLine and pen.color().alphaF() == 1
         if solid and not self.is_vector:
@@ -86,9 +93,10 @@ class Sheet:
         near = [other for other in self.taken if math.dist(other.center().toTuple(), pixel) < 160]
         patch = min(choices, key=lambda choice: sum(_overlap(choice, other) for other in near))
         self.taken.append(patch)
-        self.painter.setPen(Qt.PenStyle.NoPen)
-        self.painter.setBrush(theme().colour("page", 0.72))
-        self.painter.drawRoundedRect(patch, 4, 4)
+        if role != "muted" or not away:  # names beside points are many, and stay quiet
+            self.painter.setPen(Qt.PenStyle.NoPen)
+            self.painter.setBrush(theme().colour("page", 0.78))
+            self.painter.drawRoundedRect(patch, 4, 4)
         self.painter.setFont(font)
         self.painter.setPen(theme().colour(role))
         self.painter.drawText(patch, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

@@ -51,7 +51,7 @@ class ToolStrip(QWidget):
         zoom: Callable[[float], object],
         fit: Callable[[], object],
     ) -> None:
-        super().__init__(parent, objectName="tools")
+        super().__init__(parent)
         self.setProperty("chrome", True)
         self._memory = memory
         self._names: list[str] = []
