@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from pmviz import i18n
 
+pytest_plugins = ["tests.support.microphones"]
+
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
