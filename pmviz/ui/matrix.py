@@ -2,7 +2,7 @@
 
     editor = MatrixEditor(tr("Transitions A"), "rows", names=(ROWS, COLUMNS), sizes=(ROWS,))
     editor.edited.connect(lambda values: document.edit(transition=values))
-    controls.add("transition", editor, sync=lambda s: editor.show_values(s.transition, names, names))
+    controls.add("transition", editor, sync=lambda s: editor.show_values(s.transition, s.states))
     editor.light({(0, 1): "transition"})
 
 What is typed stays on screen, marked, until it is valid; only then is `edited` emitted. For rows
