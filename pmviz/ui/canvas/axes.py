@@ -77,7 +77,7 @@ class Axes:
         top = px(6) + px(_ROW) * max(1, len(self._legend))
         height = max(size.height() - top - px(44), 20)
         digits = QFontMetricsF(theme().font(SMALL))
-        left = margin + (px(52) if titles[1] else px(14))
+        left = margin + (px(62) if titles[1] else px(14))
         for _ in range(2):  # the labels' width sets the margin, which may change the labels
             width = max(size.width() - left - px(10), 20)
             shown = box.with_aspect(width, height) if equal_aspect and not flat else box
