@@ -186,13 +186,13 @@ class Controls(QWidget):
         self,
         key: str,
         title: str,
-        low: float,
+        low: float | Callable[[Any], float],
         high: float | Callable[[Any], float],
         *,
         log: bool = False,
         when: When = None,
     ) -> QSlider:
-        """Whole numbers if `low` is an int. `high` may depend on the scene. A drag is one undo."""
+        """Whole numbers if `low` is an int. Its ends may follow the scene. A drag is one undo."""
         slider, readout = widgets.slider(title), widgets.label()
         slider.setObjectName(key)
         readout.setMinimumWidth(theme().px(40))
@@ -204,7 +204,8 @@ class Controls(QWidget):
             value = getattr(scene, key)
             readout.setText("" if value is None else num(value, 3))
             if not slider.isSliderDown():
-                notches[:] = _notches(low, high(scene) if callable(high) else high, log)
+                least, most = (end(scene) if callable(end) else end for end in (low, high))
+                notches[:] = _notches(least, most, log)
                 distances = [abs(notch - (value or 0)) for notch in notches]
                 with QSignalBlocker(slider):
                     slider.setRange(0, len(notches) - 1)
