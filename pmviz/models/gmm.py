@@ -15,6 +15,7 @@ from pmviz.models.arrays import Bools, Floats, Ints
 from pmviz.models.gaussian import Fit, blocks
 from pmviz.models.kmeans import Stop, last
 from pmviz.models.kmeans_cloud import Cloud
+from pmviz.models.projection import Plane
 
 ITERATIONS = 1000
 TOLERANCE = 1e-4
@@ -50,6 +51,12 @@ class Form:
             scatter = scatter * identity
         return gaussian.apply_floor(scatter, self.floor)
 
+    def on_floor(self, covariances: Floats) -> Bools:
+        """Which of these covariances the floor holds up: the mark of a collapsed component."""
+        if self.covariance == "fixed":
+            return np.zeros(len(covariances), bool)
+        return gaussian.apply_floor(0.99 * covariances, self.floor)[1]
+
     def parameters(self, k: int) -> int:
         """How many free numbers a mixture of k components has."""
         d = len(self.floor)
@@ -67,6 +74,11 @@ class Expected:
     iteration: int = 1
     gain: float | None = None  # over the E-step before
     stop: Stop | None = None
+
+    @property
+    def sums(self) -> Floats:
+        """(K, D): Σᵢγᵢₖxᵢ."""
+        return self.moments.counts[:, None] * self.moments.means
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,6 +179,13 @@ def fit_labelled(points: Floats, labels: Ints, k: int, form: Form) -> Maximised:
     moments = pool(parts)
     plain = Mixture(moments.counts / len(points), moments.means, moments.covariances)
     return m_step(Expected(plain, -np.inf, moments), form)
+
+
+def projected(mixture: Mixture, plane: Plane) -> Mixture:
+    """The distribution of the points' positions on a plane, which is again a mixture."""
+    covariances = plane.project_covariances(mixture.covariances)
+    covariances = gaussian.apply_floor(covariances, np.zeros(2))[0]
+    return Mixture(mixture.weights, plane.project(mixture.means), covariances)
 
 
 def bic(log_likelihood: float, parameters: int, n: int) -> float:

@@ -34,6 +34,16 @@ def around(points: Floats, centres: Floats, form: Form) -> Mixture:
     return Mixture(weights, centres, form.constrain(scatter, weights)[0])
 
 
+def revived(points: Floats, mixture: Mixture, component: int, form: Form) -> Mixture:
+    """The mixture with one component given the weight and spread of a fresh start."""
+    fresh = around(points, mixture.means, form)
+    chosen = np.arange(len(mixture.weights)) == component
+    weights = np.where(chosen, fresh.weights, mixture.weights)
+    weights /= weights.sum()
+    covariances = np.where(chosen[:, None, None], fresh.covariances, mixture.covariances)
+    return Mixture(weights, mixture.means, form.constrain(covariances, weights)[0])
+
+
 def best_mixture(cloud: Cloud, k: int, form: Form, rng: np.random.Generator) -> Mixture:
     """Of several K-means partitions, the one from which a short run of EM gets furthest.
 
@@ -47,6 +57,8 @@ def best_mixture(cloud: Cloud, k: int, form: Form, rng: np.random.Generator) -> 
         end = gmm.fit(trial, start, form, TRIAL_ITERATIONS, TRIAL_TOLERANCE * len(points))
         if trial is not cloud:
             start, end = end.mixture, gmm.e_step(cloud, end.mixture)
+        order = kmeans_starts.left_to_right(end.mixture.means)
+        start = Mixture(*(part[order] for part in start))
         tried.append((int(gmm.m_step(end, form).collapsed.sum()), end.log_likelihood, start))
     fewest = min(collapsed for collapsed, _, _ in tried)
     sound = [(score, start) for collapsed, score, start in tried if collapsed == fewest]
@@ -76,6 +88,11 @@ def score(cloud: Cloud, end: Expected, form: Form) -> Scored:
     parameters = form.parameters(len(end.mixture.weights))
     bic = gmm.bic(end.log_likelihood, parameters, len(cloud.points))
     return Scored(end, gmm.m_step(end, form).collapsed, parameters, bic)
+
+
+def least_bic(fits: list[Scored]) -> Scored:
+    """Collapsed fits come last, since their likelihood is set by the floor."""
+    return min(fits, key=lambda fit: (fit.collapsed.any(), fit.bic))
 
 
 def one_gaussian(cloud: Cloud, form: Form) -> Expected:

@@ -24,6 +24,12 @@ class Rules:
     min_distance: float  # θ_C: centres that are closer are merged
     max_spread: float  # θ_S: a cluster with a larger standard deviation in some column is split
 
+    @classmethod
+    def suited_to(cls, points: Floats) -> "Rules":
+        """Thresholds in the data's own units, for when none are given."""
+        spread = float(f"{points.std(axis=0).max():.2g}")
+        return cls(max(1, len(points) // 50), 0.7 * spread, 0.5 * spread)
+
 
 @dataclass(frozen=True, eq=False)
 class Discarded:

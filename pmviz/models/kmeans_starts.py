@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -16,6 +17,8 @@ TRIES = 10
 TRIAL_POINTS = 4096  # larger data is tried out on a sample of this size
 TRIAL_ITERATIONS = 50
 
+Start = Literal["best", "k-means++", "random"]
+
 
 @dataclass(frozen=True, eq=False)
 class Drawn:
@@ -28,7 +31,7 @@ class Drawn:
 
     @property
     def probability(self) -> float:
-        return self.weight / self.total
+        return self.weight / self.total if self.total else 0.0
 
 
 def require_points(points: Floats, k: int) -> None:
@@ -40,7 +43,7 @@ def require_points(points: Floats, k: int) -> None:
             n=len(points),
         )
         raise InputError(text, at=("k",))
-    found = len(_first_distinct(points, np.arange(len(points)), k))
+    found = count_distinct(points, k)
     if found < k:
         text = Text(
             "K = {k} needs at least {k} different points, and the data has {n}. Lower K.",
@@ -48,6 +51,10 @@ def require_points(points: Floats, k: int) -> None:
             n=found,
         )
         raise InputError(text, at=("k",))
+
+
+def count_distinct(points: Floats, most: int) -> int:
+    return len(_first_distinct(points, np.arange(len(points)), most))
 
 
 def _first_distinct(points: Floats, order: Ints, k: int) -> Ints:
@@ -94,6 +101,14 @@ def plus_plus(
         weights = lowered
 
 
+def choose(cloud: Cloud, k: int, start: Start, rng: np.random.Generator) -> Floats:
+    if start == "random":
+        return random_centres(cloud.points, k, rng)
+    if start == "k-means++":
+        return kmeans.last(plus_plus(cloud.points, k, rng)).centres
+    return best_centres(cloud, k, rng)
+
+
 def greedy_centres(points: Floats, k: int, rng: np.random.Generator) -> Floats:
     return kmeans.last(plus_plus(points, k, rng, candidates=2 + int(np.log(k)))).centres
 
@@ -119,7 +134,13 @@ def best_centres(cloud: Cloud, k: int, rng: np.random.Generator, tries: int = TR
     if trial is not cloud:
         starts = [end.centres for end in ends]
         ends = [kmeans.assign(cloud, start) for start in starts]
-    return starts[first_least([end.inertia for end in ends])]
+    best = first_least([end.inertia for end in ends])
+    return starts[best][left_to_right(ends[best].centres)]
+
+
+def left_to_right(centres: Floats) -> Ints:
+    """An order for the clusters that a small change to the data does not shuffle."""
+    return np.lexsort(centres.T[::-1])
 
 
 def first_least(inertias: list[float]) -> int:
@@ -137,6 +158,5 @@ def by_k(
         worst = cloud.points[[draw_weights(cloud.points, centres).argmax()]]
         starts = best_centres(cloud, k, rng), np.concatenate([centres, worst])
         ends = [kmeans.fit(cloud, start, iterations) for start in starts]
-        best = ends[first_least([end.inertia for end in ends])]
-        centres = best.centres
-        yield best
+        centres = ends[first_least([end.inertia for end in ends])].centres
+        yield kmeans.fit(cloud, centres[left_to_right(centres)], iterations=0)
