@@ -82,6 +82,8 @@ def _load(scene: PointScene) -> Dataset:
         labels = None if chosen.labels is None else Labels(chosen.labels, chosen.class_names)
         all_columns = tuple(column.name for column in table.columns if column.numeric)
         notes = list(chosen.notes)
+        if label and not scene.label:
+            notes.append(Text("The classes are taken from “{name}”.", name=label))
     else:
         if spec := scene.generator:
             made = generate(spec.shape, spec.n, spec.noise, spec.seed)

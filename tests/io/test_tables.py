@@ -92,6 +92,38 @@ def test_no_header():
     assert read("3 4").points.tolist() == [[3, 4]]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(0,1) (2.5,-3)",
+        "[[0, 1],\n [2.5, -3]]",
+        "x1 = (0, 1), x2 = (2.5, −3).",
+        "A（0，1）、B（2.5，-3）",
+    ],
+)
+def test_points_pasted_from_an_exercise(text):
+    assert read(text).points.tolist() == [[0, 1], [2.5, -3]]
+
+
+def test_a_header_settles_what_looks_like_another_layout():
+    assert read("x,y\n1 000,2\n2 000,3").points.tolist() == [[1000, 2], [2000, 3]]
+    details = "Exported,2024-01-02\nRows,3\n\nkind,mass\na,1\nb,2\nc,4"
+    assert read(details).points.tolist() == [[1], [2], [4]]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Class,a,b\n1,2,x\n2,3,x\n1,4,y", "Class"),
+        ("name,kind,a\np,x,1\nq,x,2\nr,y,3", "kind"),
+        ("1.5,2,0\n2.5,3,0\n3.5,4,1\n4.5,5,1", "x3"),
+        ("1.5,2,7\n2.5,3,8\n3.5,4,9\n4.5,5,1", None),
+    ],
+)
+def test_the_likely_label(text, label):
+    assert read_table(text.encode(), "mine.csv").likely_label() == label
+
+
 def test_rows_are_left_out_for_the_chosen_columns_only():
     text = "a,b,c\n1,,x\n2,NA,y\n3,4,\n#DIV/0!,5,x\n6,7\n8,inf,x\n"
     assert read(text, ["a"]).points.ravel().tolist() == [1, 2, 3, 6, 8]
@@ -125,6 +157,8 @@ QUESTIONS = {
     "height\n1,5\n2,25\n": ("separator", [[1.5], [1, 5]]),
     "0,1\n.5,.25\n.1,.2\n.3,.4\n": ("header", [[0.5, 0.25], [0, 1]]),
     "x,y\n1,5,2,5\n3,5,4,5\n": ("header", [[1, 5, 2, 5]]),
+    "x\n1,234.5\n2,345.5\n": ("separator", [[1234.5], [1, 234.5]]),
+    "a,b\n4,5\n6,7\n7;8\n": ("missing", [[4, 5]]),
     "a,b\nabout 3,1\n4,5\n6,7\n": ("missing", [[4, 5]]),
 }
 

@@ -10,7 +10,10 @@ from pmviz.io.tables.options import Question, ReadOptions, check_size
 from pmviz.io.tables.rows import SPACES, Row, find_separator, split, top, usual_width
 
 _PROBE_CELLS = 2000
-_UNIT = re.compile(r"[(\[].*[)\]]|[kcmµμn]?[gmsl]|min|h|%|°[cf]?|units?|-+|:?-+:?|")
+_MOST_DETAILS = 10
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[kcmµμn]?[gmsl]|min(ute)?s?|h|sec(ond)?s?|years?|days?|%|°[cf]?|units?|-+|:?-+:?|"
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ def find_layout(text: str, options: ReadOptions) -> Layout:
         raise InputError(
             Text("The table has no column of numbers, and text has no mean or distance."), ("data",)
         )
-    first = next((i for i, row in enumerate(rows) if _is_data(row, numeric)), len(rows) - 1)
+    first = _first_data_row(rows, numeric)
     header, names = _find_header(rows, first, numeric, separator, start, options)
     if header:
         below = [row for row in rows if row.line > header.line]
@@ -90,6 +93,18 @@ def _is_data(row: Row, numeric: list[bool]) -> bool:
         and any(map(cells.is_number, values))
         and not any(map(cells.is_word, values))
     )
+
+
+def _first_data_row(rows: list[Row], numeric: list[bool]) -> int:
+    """Details such as “Rows,150” look like data, but an empty line and the header follow them."""
+    first = next((i for i, row in enumerate(rows) if _is_data(row, numeric)), len(rows) - 1)
+    for i in range(first + 1, min(_MOST_DETAILS, len(rows) - 1)):
+        set_apart = rows[i].line > rows[i - 1].line + 1 and not cells.is_number(
+            rows[first].cells[0]
+        )
+        if set_apart and _names_columns(rows[i].cells, numeric) and _is_data(rows[i + 1], numeric):
+            return i + 1
+    return first
 
 
 def _is_units(row: Row, numeric: list[bool]) -> bool:
@@ -207,16 +222,16 @@ def _width_question(header: Row, data: Row) -> Question:
 def _check_lone_commas(above: list[Row], data: list[Row]) -> list[Text]:
     """Lines such as 1,5 with no header of two names are two columns, or one of decimals."""
     lines = [",".join(row.cells) for row in data]
-    if not all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines) or "," not in "".join(lines):
+    if not all(map(cells.is_number, lines)) or "," not in "".join(lines):
         return []
     if above or any(re.fullmatch(r"-?\d+|-0,.*|.*,0\d+", line) for line in lines):
         raise Question(
             Text(
-                '“{text}” could be one number or two. In a scene, set decimal = "," for one, '
+                '“{text}” could be one number or two. In a scene, set separator = ";" for one, '
                 'or separator = "," for two.',
                 text=next(line for line in lines if "," in line),
             ),
-            (Text("One number"), {"decimal": ","}),
+            (Text("One number"), {"separator": ";"}),
             (Text("Two numbers"), {"separator": ","}),
         )
     return [Text('Commas were read as separators. For decimal commas, set decimal = ",".')]

@@ -12,6 +12,7 @@ from pmviz.io.tables import cells
 from pmviz.io.tables.columns import read_columns
 from pmviz.io.tables.layout import find_layout
 from pmviz.io.tables.options import ReadOptions
+from pmviz.io.tables.rows import unbracket
 from pmviz.io.tables.table import Column, Table, looks_like_id
 from pmviz.io.tables.workbook import is_workbook, sheet_text
 from pmviz.models.arrays import read_only
@@ -31,7 +32,7 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
         text, sheets = sheet_text(content, options.sheet)
         options = replace(options, separator="\t")
     else:
-        text = decode(content) if content else ""
+        text = unbracket(decode(content)) if content else ""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
     layout = find_layout(text, options)
 
@@ -76,11 +77,16 @@ def _is_footer(columns: list[Column], row: int) -> bool:
         if cells.is_word(column.cell(row))
         and np.count_nonzero(column.codes == column.codes[row]) == 1
     ]
-    if new_words and len(filled) == 1 and (len(columns) > 1 or not re.search(r"\d", new_words[0])):
+    if new_words and len(filled) == 1 and _is_note(new_words[0], len(columns)):
         return True
     if any(_SUMMARY.fullmatch(cells.key(word)) for word in new_words):
         return True
     return row >= 5 and _is_sum_of_the_rest(columns, row)
+
+
+def _is_note(text: str, width: int) -> bool:
+    """As against a mistyped row, such as “7;8” or, in a single column, “about 7”."""
+    return not re.search(r"\d", text) or (width > 1 and bool(re.search(r"[^\W\d]{2}", text)))
 
 
 def _is_sum_of_the_rest(columns: list[Column], row: int) -> bool:

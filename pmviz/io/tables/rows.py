@@ -16,6 +16,8 @@ SPACES = " "
 CHUNK_CHARACTERS = 2**17  # parsed in a few milliseconds, so other threads keep running
 _PROBE_CHARACTERS = 2**13
 _PROBE_LINES = 60
+_POINT = re.compile(r"[(\[（]([^()\[\]（）\n,，]+[,，][^()\[\]（）\n]+)[)\]）]")
+_BETWEEN_POINTS = re.compile(r"[^\W\d]\w{0,3} ?[=:]?(?= )|[\s,;，；、。.\[\]{}]")
 
 
 class Row(NamedTuple):
@@ -34,6 +36,16 @@ def chunks(text: str, size: int = CHUNK_CHARACTERS) -> Iterator[str]:
             quotes, end = quotes + text.count('"', end, further), further
         yield text[start:end]
         start = end
+
+
+def unbracket(text: str) -> str:
+    """Points as an exercise gives them, x1 = (0, 1), x2 = (2, 3), or as Python does: one a line."""
+    if len(text) > CHUNK_CHARACTERS:
+        return text
+    points = [point.replace("，", ",") for point in _POINT.findall(text)]
+    if not points or _BETWEEN_POINTS.sub("", _POINT.sub(" ", text)):
+        return text
+    return "\n".join(point.replace(",", "\t") for point in points)
 
 
 def top(text: str) -> str:
@@ -89,7 +101,8 @@ def find_separator(text: str, options: ReadOptions) -> str:
         if separator in text and _rows_if_table(text, separator):
             return separator
     spaced = _rows_if_table(text, SPACES)
-    if spaced and all(is_number(cell) for row in spaced for cell in row.cells if "," in cell):
+    only_in_numbers = all(is_number(cell) for row in spaced for cell in row.cells if "," in cell)
+    if spaced and only_in_numbers and (_has_names(text, SPACES) or not _has_names(text, ",")):
         return SPACES
     if options.decimal == "," and '"' not in text:
         return ";"
@@ -106,6 +119,13 @@ def _rows_if_table(text: str, separator: str) -> list[Row]:
     later = rows[len(rows) // 2 :]  # titles and notes come first
     with_digits = [row for row in later if re.search(r"\d", "".join(row.cells))]
     return data if 2 * sum(row in data for row in with_digits) > len(with_digits) else []
+
+
+def _has_names(text: str, separator: str) -> bool:
+    """Split this way, a row of words stands above a table of the same width."""
+    data = _rows_if_table(text, separator)
+    above = [row for row in split(text, separator) if row.line < data[0].line] if data else []
+    return bool(above) and len(above[-1].cells) == usual_width(data)
 
 
 def _with_numbers(rows: list[Row]) -> list[Row]:

@@ -14,6 +14,7 @@ from pmviz.models.arrays import Bools, Floats
 
 MAX_CLASSES = 50
 NO_WORD = -1
+_FEW = 10
 
 _ID_NAME = re.compile(
     r"(.*[ _.-])?(id|index|idx)|no\.?|nr\.?|#|row|rownames?|unnamed: 0|.*(序号|编号|学号)"
@@ -91,12 +92,19 @@ class Table:
         return [c.name for c in self.columns if c.could_label and self.default_columns(c.name)]
 
     def likely_label(self) -> str | None:
-        """A column named like a label, or else the last column of text with repeats in it."""
+        """A column named like a label; or text with repeats in it; or a last one of few values."""
         possible = [column for column in self.columns if column.could_label]
         named = [c for c in possible if _LABEL_NAME.fullmatch(cells.key(c.name))]
         texts = [c for c in possible if not c.numeric and 1 < len(c.words) < len(self)]
-        usable = (c.name for c in named + texts[::-1] if self.default_columns(c.name))
+        last = [c for c in possible if c is self.columns[-1] and self._has_few_values(c)]
+        usable = (c.name for c in named + texts[::-1] + last if self.default_columns(c.name))
         return next(usable, None)
+
+    def _has_few_values(self, column: Column) -> bool:
+        if not column.numeric:
+            return 1 < len(column.words) <= _FEW
+        values = len(np.unique(column.values[:10_000]))
+        return len(self.default_columns()) > 2 and 1 < values <= min(_FEW, len(self) / 2)
 
 
 def looks_like_id(name: str, values: Floats, first_of_many: bool) -> bool:

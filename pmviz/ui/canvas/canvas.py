@@ -64,6 +64,7 @@ class Canvas(Picture):
         self._stroke: gestures.Stroke | None = None
         self._mouse: Floats | None = None
         self._hovered: int | None = None
+        self._editable = True
         self.tools = ToolStrip(self, self._memory, self.zoom, lambda: self.hold(None))
         self.tools.tool_chosen.connect(self._show_cursor)
         self.held = self._memory.held
@@ -80,6 +81,7 @@ class Canvas(Picture):
 
     def show_tools(self, shown: bool) -> None:
         """Without the strip, points cannot be edited; handles can still be dragged."""
+        self._editable = shown
         self.tools.setVisible(shown)
         if not shown:
             self.tools.choose("select")
@@ -104,7 +106,7 @@ class Canvas(Picture):
     def edit(self, change: Callable[[PointScene], PointScene], stroke: gestures.Stroke) -> bool:
         """Change the points, unless other data has taken their place since they were drawn."""
         scene, memory = self.document.scene, self._memory
-        if self.tools.isHidden() or not self._is_held_for(scene):
+        if not self._editable or not self._is_held_for(scene):
             return False
         try:
             edited = change(scene)
@@ -295,7 +297,7 @@ class Canvas(Picture):
         self.setCursor(cursor)
 
     def _margin(self) -> int:
-        return 0 if self.tools.isHidden() else WIDTH + 2
+        return WIDTH + 2 if self._editable else 0  # an export hides the strip, and nothing moves
 
     def _shown_marks(self) -> Sequence[Mark]:
         """A dragged handle stays under the mouse, however long the model takes to follow."""

@@ -162,6 +162,7 @@ class Picture(QWidget):
         self.dots.show(self.positions(self.data), self._style)
         with QPainter(self) as painter:
             sheet = Sheet(painter, self.space)
+            painter.fillRect(self.rect(), theme().colour("page"))
             painter.setClipRect(axes.viewport.area)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for layer in (BEHIND, UNDER, OVER, ON_TOP):
