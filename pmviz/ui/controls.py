@@ -190,9 +190,13 @@ class Controls(QWidget):
         high: float | Callable[[Any], float],
         *,
         log: bool = False,
+        default: Callable[[Any], float] | None = None,
         when: When = None,
     ) -> QSlider:
-        """Whole numbers if `low` is an int. Its ends may follow the scene. A drag is one undo."""
+        """Whole numbers if `low` is an int. Its ends may follow the scene. A drag is one undo.
+
+        `default(scene)` is shown while the key is None.
+        """
         slider, readout = widgets.slider(title), widgets.label()
         slider.setObjectName(key)
         readout.setMinimumWidth(theme().px(40))
@@ -202,6 +206,7 @@ class Controls(QWidget):
 
         def sync(scene: Any) -> None:
             value = getattr(scene, key)
+            value = default(scene) if value is None and default else value
             readout.setText("" if value is None else num(value, 3))
             if not slider.isSliderDown():
                 least, most = (end(scene) if callable(end) else end for end in (low, high))
