@@ -28,7 +28,7 @@ def open_window(qtbot):
     from pmviz.session.samples import locate
     from pmviz.session.scene import Scene
     from pmviz.session.scene_file import load_scene
-    from pmviz.ui.render import settle
+    from pmviz.ui.settle import settle
     from pmviz.ui.theme import apply_theme
     from pmviz.ui.window import Window
 

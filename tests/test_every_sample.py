@@ -13,7 +13,7 @@ from pmviz.explain.plain import plain
 from pmviz.session.kinds import KINDS, new_run
 from pmviz.session.samples import samples, samples_of
 from pmviz.session.scene_file import load_scene, save_scene
-from pmviz.ui.render import settle
+from pmviz.ui.settle import settle
 from pmviz.ui.theme import theme
 from tests.support.arithmetic import check
 

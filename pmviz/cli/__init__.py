@@ -78,6 +78,7 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--step", type=int, metavar="N", help=tr("from 0; the last by default"))
     sub.add_argument("--size", type=_size, default=(1280, 720), metavar="WxH", help="1280x720")
     sub.add_argument("--dark", action="store_true", help=tr("use the dark theme"))
+    sub.add_argument("--bare", action="store_true", help=tr("leave the controls out"))
 
     sub = command("recognize", tr("print the digits spoken in sound files"))
     sub.add_argument("files", nargs="+", metavar="FILE")

@@ -74,11 +74,23 @@ def arguments(atom: str, command: str) -> list[str] | None:
     return [group[1:-1] for group in groups] if all(map(_is_group, groups)) else None
 
 
-def without_answer(latex: str) -> str:
-    """The formula with a question mark for whatever follows its last equals sign."""
-    parts = atoms(latex)
-    signs = [index for index, atom in enumerate(parts) if atom in EQUALS]
-    return " ".join([*parts[: signs[-1] + 1], tint("result", "?")]) if signs else latex
+def without_answer(formulas: Sequence[str]) -> list[str]:
+    """The formulas as far as their first numeric result, which becomes a question mark."""
+    for place, latex in enumerate(formulas):
+        parts, sign = [*atoms(latex), r"\quad"], None
+        for index, atom in enumerate(parts):
+            if atom in EQUALS:
+                sign = index
+            elif atom in (r"\quad", r"\qquad") and sign is not None:
+                if _is_numeric("".join(parts[sign + 1 : index])):
+                    return [*formulas[:place], " ".join([*parts[: sign + 1], tint("result", "?")])]
+                sign = None
+    return list(formulas)
+
+
+def _is_numeric(latex: str) -> bool:
+    bare = re.sub(r"\\(textcolor|begin|end)\{\w+\}|\\(times|frac|left|right|infty)", "", latex)
+    return not re.search("[a-zA-Z]", bare)
 
 
 def _is_group(atom: str) -> bool:

@@ -19,6 +19,8 @@ class Kind:
     title: Text
     opens: tuple[str, ...]
     """The suffixes of the data files that its tab takes."""
+    private: bool = False
+    """Its scenes may hold the user's voice, and reach the disk only when asked."""
 
 
 KINDS = {
@@ -29,8 +31,8 @@ KINDS = {
     "gmm": Kind(Text("GMM"), TABLES),
     "markov": Kind(Text("Markov"), (".txt",)),
     "hmm": Kind(Text("HMM"), SEQUENCES),
-    "mfcc": Kind(Text("MFCC"), SOUNDS),
-    "digits": Kind(Text("Digits"), SOUNDS),
+    "mfcc": Kind(Text("MFCC"), SOUNDS, private=True),
+    "digits": Kind(Text("Digits"), SOUNDS, private=True),
 }
 
 

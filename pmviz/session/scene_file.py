@@ -61,7 +61,7 @@ def load_scene(path: Path, data: Path | None = None) -> Scene:
 
 
 def save_scene(scene: Scene, path: Path) -> None:
-    write_toml(scene_keys(scene, path.parent), path)
+    write_bytes(path, toml_text(scene_keys(scene, path.parent)).encode())
 
 
 def scene_keys(scene: Scene, folder: Path) -> dict[str, Any]:
@@ -74,13 +74,13 @@ def scene_keys(scene: Scene, folder: Path) -> dict[str, Any]:
     return {"format": FORMAT, "kind": scene.kind} | keys
 
 
-def write_toml(keys: dict[str, Any], path: Path) -> None:
-    text = tomli_w.dumps(keys)
+def toml_text(keys: dict[str, Any]) -> str:
     # tomli-w gives each number a line; a person reads a row of a matrix on one.
-    text = re.sub(
-        r"\[\n((?: +[-+.e\d]+,\n)+) *\]", lambda row: f"[{' '.join(row[1].split())[:-1]}]", text
+    return re.sub(
+        r"\[\n((?: +[-+.e\d]+,\n)+) *\]",
+        lambda row: f"[{' '.join(row[1].split())[:-1]}]",
+        tomli_w.dumps(keys),
     )
-    write_bytes(path, text.encode())
 
 
 def store(attachment: Attachment, folder: Path) -> str:

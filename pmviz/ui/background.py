@@ -28,6 +28,7 @@ class _Courier(QObject):
 
 _courier = _Courier()
 _pool = ThreadPoolExecutor(max_workers=6, thread_name_prefix="pmviz")
+_queue = ThreadPoolExecutor(max_workers=1, thread_name_prefix="pmviz-files")
 _undelivered: set[Future[object]] = set()
 
 
@@ -42,13 +43,15 @@ def in_background(
     done: Callable[[ResultT], object],
     refused: Callable[[InputError], object] | None = None,
     patience: float = 0.0,
+    in_order: bool = False,
 ) -> None:
     """Run `work`, then `done(result)` or `refused(error)` on the window's thread.
 
     If the work ends within `patience` seconds, that call is made before this one returns.
-    Any other exception is raised on the window's thread.
+    Any other exception is raised on the window's thread. Work marked `in_order`, such as writing
+    files, is done one piece at a time.
     """
-    future: Future = _pool.submit(work)
+    future: Future = (_queue if in_order else _pool).submit(work)
 
     def deliver() -> None:
         _undelivered.discard(future)
@@ -65,6 +68,10 @@ def in_background(
     else:
         _undelivered.add(future)
         future.add_done_callback(lambda _: _courier.call.emit(deliver))
+
+
+def finish_writing() -> None:
+    _queue.submit(lambda: None).result()
 
 
 def working() -> bool:

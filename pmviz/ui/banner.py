@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from pmviz.i18n import tr
 from pmviz.ui import widgets
+
+_BRIEF_MS = 3000
 
 
 class Banner(QWidget):
@@ -17,9 +19,12 @@ class Banner(QWidget):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._offers = widgets.row()
         dismiss = widgets.tool_button("x", tr("Dismiss"), self.hide)
-        layout = widgets.row(self.message, self._offers, dismiss, margins=(14, 3))
+        self._busy = QProgressBar(maximum=0, textVisible=False, maximumWidth=120)
+        layout = widgets.row(self.message, self._busy, self._offers, dismiss, margins=(14, 3))
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self._brief = QTimer(self, singleShot=True, interval=_BRIEF_MS)
+        self._brief.timeout.connect(self.hide)
         self.hide()
 
     def say(
@@ -27,16 +32,22 @@ class Banner(QWidget):
         message: object,
         problem: bool = False,
         offers: Mapping[str, Callable[[], object]] | None = None,
+        briefly: bool = False,
+        busy: bool = False,
     ) -> None:
         """Each offer is a button, which also dismisses the banner."""
+        if briefly:
+            self._brief.start()
+        else:
+            self._brief.stop()
         while item := self._offers.takeAt(0):
             if old := item.widget():
-                old.hide()
-                old.deleteLater()
+                widgets.discard(old)
         for title, action in (offers or {}).items():
             offer = widgets.button(title, self.hide)
             offer.clicked.connect(lambda _=False, action=action: action())
             self._offers.addWidget(offer)
+        self._busy.setVisible(busy)
         self.message.setText(str(message))
         self.setProperty("problem", problem)
         self.style().polish(self)

@@ -21,6 +21,8 @@ class Document(QObject):
 
     changed = Signal()
     """`scene` is new. Its picture follows through `solver.arrived`."""
+    replacing = Signal()
+    """Another scene is about to be loaded over this one."""
     refused = Signal(object)
     """An InputError, to be shown beside its cause."""
     sent = Signal(object)
@@ -82,7 +84,14 @@ class Document(QObject):
 
     def load(self, scene: Scene, path: Path | None = None, run: Run[Any] | None = None) -> None:
         """Swap in another scene, as one undo. `run` may bring steps made ahead of time."""
+        self.replacing.emit()
         self._push((scene, opening_step(scene), path, scene if path else self.saved), None, run)
+
+    def reset(self, scene: Scene, run: Run[Any], index: int) -> None:
+        """Start afresh from a scene that is already solved, with nothing to undo."""
+        self.history.clear()
+        self._gesture = None
+        self._restore((scene, index, None, scene), run=run)
 
     def seek(self, index: int) -> None:
         self.solver.seek(END if index < 0 else index)
@@ -133,7 +142,7 @@ class Document(QObject):
         self.scene, wanted, self.path, self.saved = state
         self.changed.emit()
         if run:
-            self.solver.adopt(run, wanted)
+            self.solver.adopt(run, wanted, self.scene)
         else:
             self.solver.show(self.scene, wanted, dragging)
 

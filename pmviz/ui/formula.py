@@ -19,7 +19,8 @@ from pmviz.ui.theme import theme
 # Lengths are in ems, with y up from the baseline.
 _DRAWN_AT = 100
 _AXIS, _RULE, _CLEARANCE, _FRACTION_SCALE = 0.26, 0.055, 0.17, 0.92
-_RELATIONS = {*EQUALS, "<", ">", *[r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\to", r"\Rightarrow", r"\leftarrow"]}
+_RELATIONS = {*EQUALS, "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq"}
+_RELATIONS |= {r"\to", r"\Rightarrow", r"\leftarrow"}
 _RELATIONS |= {r"\mid", r"\in", r"\propto", r"\sim", r"\rightarrow", r"\gg", r"\ll"}
 _SIGNS = {"+", "-", r"\times", r"\cdot", r"\pm", r"\div"}
 _SPACES = {r"\,": 0.17, r"\:": 0.22, r"\;": 0.28, "\\ ": 0.3, r"\quad": 1.0, r"\qquad": 2.0}

@@ -1,7 +1,7 @@
 """One tab: the example picker and controls, the stage, and the player."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from pmviz.i18n import tr
 from pmviz.session.fields import spoken
@@ -13,6 +13,17 @@ from pmviz.ui.stage import Stage
 from pmviz.ui.theme import theme
 
 PANEL_WIDTH = 296
+
+
+def control_panel() -> tuple[QScrollArea, QVBoxLayout]:
+    """The column at the left, and the layout inside it, which ends in a stretch."""
+    inside = widgets.column(widgets.STRETCH, gap=10, margins=(12, 10))
+    panel = QScrollArea(objectName="panel", widgetResizable=True)
+    panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    panel.setFixedWidth(theme().px(PANEL_WIDTH))
+    panel.setWidget(widgets.holder(inside))
+    return panel, inside
 
 
 class Page(QWidget):
@@ -31,26 +42,24 @@ class Page(QWidget):
         self.examples.activated.connect(self._chosen)
 
         heading = widgets.label(tr("Example"), "heading")
-        inside = widgets.column(
-            widgets.row(heading, self.examples),
-            self.stage.controls,
-            widgets.STRETCH,
-            gap=10,
-            margins=(12, 10),
-        )
-        self.panel = QScrollArea(objectName="panel", widgetResizable=True)
-        self.panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.panel.setFixedWidth(theme().px(PANEL_WIDTH))
-        self.panel.setWidget(widgets.holder(inside))
+        self.panel, inside = control_panel()
+        inside.insertLayout(0, widgets.row(heading, self.examples))
+        inside.insertWidget(1, self.stage.controls)
         self.stage.controls.show()
 
-        self.body = widgets.row(self.panel, self.stage, gap=0)
+        self._stages = widgets.row(self.stage, gap=0)
+        self._stages.setStretch(0, 1)
+        self.stages = widgets.holder(self._stages)
+        self.body = widgets.row(self.panel, self.stages, gap=0)
         self.body.setStretch(1, 1)
         self.setLayout(widgets.column(self.body, self.player, gap=0))
         document.changed.connect(self.name_example)
         self.name_example()
         self.stage.start()
+
+    def put_beside(self, pin: QWidget) -> None:
+        if pin.parent() is not self.stages:
+            self._stages.insertWidget(0, pin, 1)
 
     def name_example(self) -> None:
         document = self.document

@@ -66,9 +66,9 @@ class Solver(QObject):
         else:
             self.adopt(new_run(scene), wanted)
 
-    def adopt(self, run: Run[Any], wanted: int) -> None:
+    def adopt(self, run: Run[Any], wanted: int, scene: Scene | None = None) -> None:
         self.stop()
-        self.run, self._scene, self.wanted = run, run.scene, wanted
+        self.run, self._scene, self.wanted = run, scene or run.scene, wanted
         self._answered, self._outdated, self._started = False, True, time.monotonic()
         self.resume()
 

@@ -24,11 +24,14 @@ class Stage(QWidget):
     unplaced = Signal(object)
     """An InputError that has no control to stand beside."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, captioned: bool = True) -> None:
         super().__init__(objectName="stage")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.document = document
+        self._captioned = captioned
+        self._heading = ""
+        self._question: Explanation | None = None
         self.controls = Controls(document)
         self.controls.setParent(self)
         self.controls.hide()
@@ -61,17 +64,37 @@ class Stage(QWidget):
     def start(self) -> None:
         """Draw for the first time, once the owner has placed the controls."""
         self._scene_changed()
+        self.document.solver.redraw()
         self.document.solver.resume()
-        if self.document.moment is not None and not self.explanation.explanation.sentence:
-            self.document.solver.redraw()
 
     def retire(self) -> None:
         """Stop following the document, which goes on with another stage."""
         self.view.finish_animation()
+        self._slow.stop()
         self.document.changed.disconnect(self._scene_changed)
         self.document.refused.disconnect(self._refused)
         self.document.solver.arrived.disconnect(self._show)
         self.document.solver.failed.disconnect(self._show_problem)
+
+    def show_heading(self, text: str) -> None:
+        """Show this in place of the scene's note; empty text brings the note back."""
+        self._heading = text
+        self.caption.setText(text or spoken(self.document.scene.note))
+        self.caption.setVisible(self._captioned and bool(self.caption.text()))
+
+    def show_side(self, visible: bool) -> None:
+        if self.view.side:
+            self.view.side.setVisible(visible)
+
+    def chrome(self) -> list[QWidget]:
+        """The tools inside the picture."""
+        return [child for child in self.pictures.findChildren(QWidget) if child.property("chrome")]
+
+    def ask(self, question: Explanation | None) -> None:
+        """Show a question in place of the step's explanation."""
+        self._question = question
+        if moment := self.document.moment:
+            self._explain(moment)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -80,8 +103,7 @@ class Stage(QWidget):
 
     def _scene_changed(self) -> None:
         self.controls.sync()
-        self.caption.setText(spoken(self.document.scene.note))
-        self.caption.setVisible(bool(self.caption.text()))
+        self.show_heading(self._heading)
         self._slow.start()
 
     def _show(self, moment: Moment) -> None:
@@ -89,7 +111,11 @@ class Stage(QWidget):
         self._veil.hide()
         self.view.finish_animation()
         self.view.show_step(moment)
-        self.explanation.show_explanation(moment.explanation)
+        self._explain(moment)
+
+    def _explain(self, moment: Moment) -> None:
+        role = "result" if self._question else "text"
+        self.explanation.show_explanation(self._question or moment.explanation, role)
 
     def _show_problem(self, problem: InputError) -> None:
         self._veil.hide()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from string import Template
 
 import pyqtgraph as pg
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -70,6 +71,11 @@ _current = LIGHT
 
 def theme() -> Theme:
     return _current
+
+
+def projector_scale(screen: QSize) -> float:
+    """Text is at least 20 px high at 1280×720, and grows with the screen."""
+    return 1.4 * min(screen.width() / 1280, screen.height() / 720)
 
 
 def apply_theme(dark: bool = False, scale: float = 1.0) -> None:

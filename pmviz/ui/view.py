@@ -59,7 +59,7 @@ class View(QObject):
         in_background(self.document, read, self.document.load, self.document.refused.emit)
 
     def activate(self) -> bool:
-        """The clicker's "next" on a slide that asks for action, such as to listen. True if taken."""
+        """Start listening, at the clicker's request. False if there is nothing to start."""
         return False
 
     def leave(self) -> None:

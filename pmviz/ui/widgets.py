@@ -90,6 +90,12 @@ def holder(layout: QLayout, name: str = "") -> QWidget:
     return widget
 
 
+def discard(widget: QWidget) -> None:
+    """Take a widget off the screen now, and delete it once its running slots have returned."""
+    widget.hide()
+    widget.deleteLater()
+
+
 def _fill(layout: QBoxLayout, items: tuple[Item, ...], gap: int, margins: tuple[int, int]) -> None:
     across, down = map(theme().px, margins)
     layout.setContentsMargins(across, down, across, down)

@@ -1,62 +1,103 @@
-"""The main window: the tabs, each with its document and page."""
+"""The main window: the tabs with their documents, or a lesson in their place."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QResizeEvent,
+    QScreen,
+)
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from pmviz.errors import InputError
+from pmviz import i18n
 from pmviz.session.kinds import KINDS
+from pmviz.session.lesson import Lesson
 from pmviz.session.samples import samples_of
 from pmviz.session.scene import Scene
 from pmviz.session.scene_file import load_scene
 from pmviz.ui import widgets
-from pmviz.ui.background import in_background
+from pmviz.ui.autosave import Autosave
+from pmviz.ui.background import finish_writing
 from pmviz.ui.banner import Banner
+from pmviz.ui.commands import Commands
 from pmviz.ui.document import Document
+from pmviz.ui.export import Exports
+from pmviz.ui.files import Files, suggested_name
+from pmviz.ui.key_sheet import KeySheet
+from pmviz.ui.lecture.lecture import Lecture
+from pmviz.ui.lecture.library import Library
+from pmviz.ui.lecture.view import LectureView
 from pmviz.ui.page import Page
+from pmviz.ui.pictures import without_tools
+from pmviz.ui.pin import Pin
+from pmviz.ui.settings import settings
+from pmviz.ui.stage import Stage
+from pmviz.ui.theme import apply_theme, projector_scale, theme
+from pmviz.ui.top_bar import TopBar
+
+_ZOOMS = (0.8, 1.6)
 
 
 class Window(QWidget):
-    def __init__(self, scene: Scene, path: Path | None = None) -> None:
-        super().__init__()
+    """Documents and the lecture hold all state, so the widgets can be rebuilt at any time."""
+
+    def __init__(self, scene: Scene | None = None, path: Path | None = None) -> None:
+        super().__init__(acceptDrops=True)
         self.documents: dict[str, Document] = {}
         self.pages: dict[str, Page] = {}
-        self.kind = scene.kind
-        self.tabs = QTabBar(drawBase=False, expanding=False, focusPolicy=Qt.FocusPolicy.TabFocus)
-        for kind in KINDS.values():
-            self.tabs.addTab(str(kind.title))
-        self.banner = Banner(self)
-        self._stack = QStackedWidget()
-        bar = widgets.holder(widgets.row(self.tabs, widgets.STRETCH, margins=(8, 0)), "topBar")
-        self.setLayout(widgets.column(bar, self.banner, self._stack, gap=0))
-        self.show_scene(scene, path)
-        self.page.stage.setFocus()
-        self.tabs.currentChanged.connect(lambda index: self.show_tab(list(KINDS)[index]))
+        self.lecture: Lecture | None = None
+        self.slides: LectureView | None = None
+        self.presenting = False
+        self.files, self.exports, self.lessons = Files(self), Exports(self), Library(self)
+        self._in_lesson = False
+        self._windowed = self.saveGeometry()
+        self._pinned: Document | None = None
+        self._pin: Pin | None = None
+        self._keys: KeySheet | None = None
+        self._blank = QWidget(self, objectName="blank", visible=False)
+        self.setLayout(widgets.column())
+        remembered = str(settings().value("tab"))
+        self.kind = scene.kind if scene else remembered if remembered in KINDS else "kmeans"
+        if scene:
+            self._add_document(scene, path)
+        self._build()
 
     @property
     def page(self) -> Page:
         return self.pages[self.kind]
 
     @property
+    def stage(self) -> Stage | None:
+        """The stage in sight. A card has none."""
+        return self.slides.stage if self._in_lesson and self.slides else self.page.stage
+
+    @property
     def document(self) -> Document:
-        return self.documents[self.kind]
+        return self.stage.document if self.stage else self.documents[self.kind]
 
     def show_tab(self, kind: str) -> None:
-        if kind != self.kind:
-            self.page.stage.view.leave()
+        if kind != self.kind or self._in_lesson:
+            self._leave()
+        self.kind, self._in_lesson = kind, False
         if kind not in self.documents:
             path = samples_of(kind)[0].path
-            self._add_document(load_scene(path), path)
+            self._add_document(load_scene(path), path, restore=True)
         if kind not in self.pages:
             page = self.pages[kind] = Page(self.documents[kind])
             page.stage.unplaced.connect(self.banner.complain)
-            page.sample_chosen.connect(self.open_path)
+            page.sample_chosen.connect(self.files.open)
+            page.panel.setVisible(not self.presenting)
             self._stack.addWidget(page)
-        self.kind = kind
-        self._stack.setCurrentWidget(self.page)
-        self.tabs.setCurrentIndex(list(KINDS).index(kind))
+        with QSignalBlocker(self.bar.tabs):
+            self.bar.tabs.setCurrentIndex(list(KINDS).index(kind))
+        self._place_pin()
+        self._bring_forward(self.page, self.page.stage)
 
     def show_scene(self, scene: Scene, path: Path | None = None) -> None:
         if scene.kind in self.documents:
@@ -65,27 +106,250 @@ class Window(QWidget):
             self._add_document(scene, path)
         self.show_tab(scene.kind)
 
-    def open_path(self, path: Path) -> None:
-        from pmviz.session.fields import Attachment
+    def show_lesson(self, lesson: Lesson) -> None:
+        self._leave()
+        if self.slides:
+            self.slides.retire()
+        if self.lecture:
+            self.lecture.close()
+        self.lecture, self.slides = Lecture(lesson, self), None
+        self.lecture.sent.connect(self._receive)
+        self.resume_lesson()
 
-        if path.suffix == ".toml":
-            in_background(
-                self,
-                lambda: load_scene(path),
-                lambda s: self.show_scene(s, path),
-                self.banner.complain,
-            )
+    def resume_lesson(self) -> None:
+        if self.lecture is None:
             return
-        try:
-            self.page.stage.view.open_file(Attachment.read(path))
-        except InputError as error:
-            self.banner.complain(error)
+        if self.slides is None:
+            self.slides = LectureView(self.lecture, self)
+            self._stack.addWidget(self.slides)
+        self._in_lesson = True
+        self._bring_forward(self.slides, self.slides)
+
+    def turn_tab(self, by: int) -> None:
+        self.show_tab(list(KINDS)[(list(KINDS).index(self.kind) + by) % len(KINDS)])
+
+    def navigate(self, by: int) -> None:
+        if self._blank.isVisible():
+            self.toggle_blank()
+        elif self._in_lesson and self.lecture:
+            self.lecture.move(by)
+        else:
+            self.page.player.step(by)
+
+    def play(self) -> None:
+        if self._in_lesson:
+            self.navigate(1)
+        else:
+            self.page.player.toggle()
+
+    def jump(self, index: int) -> None:
+        if self._in_lesson and self.lecture:
+            self.lecture.jump(index)
+        else:
+            self.page.player.jump(index)
+
+    def listen(self) -> None:
+        if self.stage:
+            self.stage.view.activate()
+
+    def toggle_pin(self) -> None:
+        if self._pin and self._pinned:
+            self._pin.release()
+            widgets.discard(self._pin)
+            self._pinned.close()
+            self._pin = self._pinned = None
+        elif not self._in_lesson:
+            self._pinned = Document(self.document.snapshot(), parent=self)
+            self._place_pin()
+        self.commands["pin"].setChecked(self._pin is not None)
+
+    def toggle_controls(self) -> None:
+        if self._in_lesson and self.lecture:
+            self.lecture.toggle_what_if()
+        else:
+            self.page.panel.setVisible(self.page.panel.isHidden())
+
+    def toggle_contents(self) -> None:
+        if self._in_lesson and self.slides:
+            self.slides.toggle_contents()
+
+    def return_to_script(self) -> None:
+        if self.lecture and self._in_lesson:
+            self.lecture.return_to_script()
+        elif self.lecture:
+            self._leave()
+            self.resume_lesson()
+
+    def toggle_blank(self) -> None:
+        self._blank.setGeometry(self.rect())
+        self._blank.setVisible(self._blank.isHidden())
+        self._blank.raise_()
+
+    def toggle_keys(self) -> None:
+        shown = self._keys is not None and self._keys.isVisible()
+        if self._keys:
+            widgets.discard(self._keys)
+        self._keys = None if shown else KeySheet(self, self.commands)
+        if self._keys:
+            self._keys.show()
+
+    def escape(self) -> None:
+        if self._keys and self._keys.isVisible():
+            self.toggle_keys()
+        elif self._blank.isVisible():
+            self.toggle_blank()
+        else:
+            self.present(False)
+            (self.stage or self._stack.currentWidget()).setFocus()
+
+    def present(self, presenting: bool) -> None:
+        if presenting == self.presenting:
+            return
+        self.presenting = presenting
+        if presenting:
+            self._windowed = self.saveGeometry()
+            screen = self.presenting_screen()
+            self.setScreen(screen)
+            self.move(screen.geometry().topLeft())
+            self.showFullScreen()
+        self.rebuild()
+        if not presenting:
+            self.showNormal()
+            self.restoreGeometry(self._windowed)
+
+    def presenting_screen(self) -> QScreen:
+        chosen = settings().value("display")
+        return next((s for s in QGuiApplication.screens() if s.name() == chosen), self.screen())
+
+    def zoom(self, by: float) -> None:
+        key = "presenting_zoom" if self.presenting else "zoom"
+        settings().setValue(key, round(min(max(self._zoom() + by, _ZOOMS[0]), _ZOOMS[1]), 2))
+        self.rebuild()
+
+    def set_dark(self, dark: bool) -> None:
+        settings().setValue("dark", dark)
+        self.rebuild(dark)
+
+    def set_language(self, code: str) -> None:
+        settings().setValue("language", code)
+        i18n.set_language(code)
+        self.rebuild()
+
+    def rebuild(self, dark: bool | None = None) -> None:
+        for part in (*(page.stage for page in self.pages.values()), self.slides):
+            if part:
+                part.retire()
+        if self._pin:
+            self._pin.release()
+            self._pin.stage.retire()
+        if self._keys:
+            widgets.discard(self._keys)
+        widgets.discard(self._content)
+        self.pages, self.slides, self._pin, self._keys = {}, None, None, None
+        scale = projector_scale(self.presenting_screen().size()) if self.presenting else 1.0
+        apply_theme(theme().dark if dark is None else dark, scale * self._zoom())
+        self._build()
+
+    @contextmanager
+    def picture(self) -> Iterator[QWidget]:
+        """What an export shows: the slide, or the stage without its tools."""
+        if self._in_lesson and self.slides:
+            yield self.slides.slide
+        else:
+            with without_tools(self.page.stage):
+                yield self.page.stages
+
+    def keep_work(self) -> None:
+        for autosave in self.findChildren(Autosave):
+            autosave.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.take(event.mimeData())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._blank.setGeometry(self.rect())
+        self._place_pin()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        for document in self.documents.values():
-            document.close()
-        self.documents.clear()
+        if self._content.isHidden():  # closed already
+            return
+        self._leave()
+        self.keep_work()
+        settings().setValue("tab", self.kind)
+        settings().setValue("geometry", self._windowed if self.presenting else self.saveGeometry())
+        self.exports.close()
+        for holder in (*self.documents.values(), self._pinned, self.lecture):
+            if holder:
+                holder.close()
+        self.documents = {}
+        self._content.hide()
+        finish_writing()
 
-    def _add_document(self, scene: Scene, path: Path | None) -> None:
+    def _zoom(self) -> float:
+        return float(str(settings().value("presenting_zoom" if self.presenting else "zoom", 1.0)))
+
+    def _build(self) -> None:
+        self._content = QWidget()
+        self.commands = Commands(self, self._content)
+        self.commands["pin"].setCheckable(True)
+        self.commands["pin"].setChecked(self._pinned is not None)
+        self.bar = TopBar(self, self.commands)
+        self.bar.buttons.setVisible(not self.presenting)
+        self.banner = Banner(self._content)
+        self._stack = QStackedWidget()
+        self._content.setLayout(widgets.column(self.bar, self.banner, self._stack, gap=0))
+        self.layout().addWidget(self._content)  # type: ignore[union-attr]
+        self._blank.raise_()
+        if self._in_lesson:
+            self.resume_lesson()
+        else:
+            self.show_tab(self.kind)
+
+    def _bring_forward(self, widget: QWidget, focus: QWidget) -> None:
+        self._stack.setCurrentWidget(widget)
+        self.bar.setVisible(not (self.presenting and self._in_lesson))
+        self.bar.show_lesson(self._in_lesson)
+        if not self.bar.tabs.hasFocus():
+            focus.setFocus()
+        self._sync()
+
+    def _leave(self) -> None:
+        if self.stage:
+            self.stage.view.leave()
+
+    def _add_document(self, scene: Scene, path: Path | None, restore: bool = False) -> None:
         document = self.documents[scene.kind] = Document(scene, path, self)
-        document.sent.connect(self.show_scene)
+        document.sent.connect(self._receive)
+        document.file_wanted.connect(self.files.ask_to_open)
+        if not KINDS[scene.kind].private:
+            autosave = Autosave(document)
+            if restore:
+                autosave.restore()
+        document.changed.connect(self._sync)
+        document.history.indexChanged.connect(self._sync)
+
+    def _receive(self, scene: Scene) -> None:
+        private = KINDS[self.document.scene.kind].private
+        self.show_scene(scene)
+        if private:  # features of the user's voice are not stored unasked either
+            self.document.saved = scene
+
+    def _place_pin(self) -> None:
+        if self._pinned and self.kind in self.pages:
+            self._pin = self._pin or Pin(self._pinned, self.toggle_pin)
+            self.page.put_beside(self._pin)
+            self._pin.stand_beside(self.page.stage, self.width())
+
+    def _sync(self) -> None:
+        if self._in_lesson and self.lecture:
+            self.setWindowTitle(f"{self.lecture.lesson.name} – pmviz")
+            self.commands["undo"].setEnabled(True)
+            self.commands["redo"].setEnabled(True)
+        elif document := self.documents.get(self.kind):
+            self.setWindowTitle(f"{suggested_name(document)}{' •' * document.modified} – pmviz")
+            self.commands["undo"].setEnabled(document.history.canUndo())
+            self.commands["redo"].setEnabled(document.history.canRedo())

@@ -1,5 +1,6 @@
 """Work out the numbers in a formula as a student would, and compare them across its = signs."""
 
+import ast
 import math
 import re
 
@@ -15,7 +16,8 @@ WORDS = {
 }  # fmt: skip
 NAMES = {
     "pi": math.pi, "inf": math.inf, "e": math.e, "log": np.log, "log10": np.log10, "exp": np.exp,
-    "cos": np.cos, "sqrt": np.sqrt, "most": np.max, "least": np.min, "vector": np.array,
+    "cos": np.cos, "sqrt": np.sqrt, "vector": np.array,
+    "most": lambda *terms: max(terms), "least": lambda *terms: min(terms),
 }  # fmt: skip
 FUNCTIONS = ("most", "least", "log", "log10", "exp", "cos")
 
@@ -69,9 +71,15 @@ def rounding(number):
     return min(unit, 0.005 * max(float(mantissa), 1)) * 10.0 ** int(exponent or 0)
 
 
+class TuplesAsVectors(ast.NodeTransformer):
+    def visit_Tuple(self, node):
+        return ast.Call(ast.Name("vector", ast.Load()), [self.generic_visit(node)], [])
+
+
 def run(code):
+    tree = ast.fix_missing_locations(TuplesAsVectors().visit(ast.parse(code, mode="eval")))
     with np.errstate(all="ignore"):
-        return np.asarray(eval(code, {"__builtins__": {}}, NAMES), dtype=float)
+        return np.asarray(eval(compile(tree, "formula", "eval"), {}, NAMES), dtype=float)
 
 
 def python(latex):
@@ -86,9 +94,7 @@ def python(latex):
         elif adjoining and before not in FUNCTIONS and not re.fullmatch(r"e-?\d+", part):
             code += "*"
         code += part
-    return re.sub(
-        r"\(([^(),]+(?:\([^(),]*\)[^(),]*)*,(?:[^()]|\([^()]*\))+)\)", r"(vector([\1]))", code
-    )
+    return code
 
 
 def translate(atom):

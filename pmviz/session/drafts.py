@@ -1,0 +1,53 @@
+"""Unsaved scenes, kept in the user's folder so that they outlive a close or a crash."""
+
+import shutil
+import uuid
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from pmviz.errors import InputError
+from pmviz.i18n import Text
+from pmviz.resources import user_folder
+from pmviz.session.scene import Scene
+from pmviz.session.scene_file import save_scene
+
+MAX_DRAFTS = 40
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A folder of its own, since a scene may bring data files with it."""
+
+    path: Path
+
+    @classmethod
+    def new(cls, kind: str) -> "Draft":
+        return cls(user_folder() / "unsaved" / uuid.uuid4().hex / f"{kind}.toml")
+
+    @property
+    def kind(self) -> str:
+        return self.path.stem
+
+    @property
+    def written(self) -> datetime:
+        return datetime.fromtimestamp(self.path.stat().st_mtime)
+
+    def write(self, scene: Scene) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            text = Text("Cannot write {path}: {cause}.", path=self.path, cause=error.strerror)
+            raise InputError(text) from error
+        save_scene(scene, self.path)
+        for old in drafts()[MAX_DRAFTS:]:
+            old.discard()
+
+    def discard(self) -> None:
+        shutil.rmtree(self.path.parent, ignore_errors=True)
+
+
+def drafts() -> list[Draft]:
+    """The newest first."""
+    found = map(Draft, (user_folder() / "unsaved").glob("*/*.toml"))
+    return sorted(found, key=lambda draft: draft.written, reverse=True)

@@ -1,0 +1,36 @@
+"""The list of keys that `?` lays over the window."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from pmviz.i18n import tr
+from pmviz.ui import widgets
+from pmviz.ui.commands import Commands
+
+_TEXT = "font-size: 15px"  # at any text size, the whole list must fit
+
+
+class KeySheet(QWidget):
+    def __init__(self, window: QWidget, commands: Commands) -> None:
+        super().__init__(window, objectName="keys", accessibleName=tr("Keys"))
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setStyleSheet(f"QLabel {{ {_TEXT} }}")
+        grid = QGridLayout(self)
+        grid.setContentsMargins(28, 22, 28, 22)
+        grid.setHorizontalSpacing(16)
+        grid.setVerticalSpacing(9)
+        for place, (group, actions) in enumerate(commands.groups.items()):
+            grid.addWidget(widgets.label(group, "heading"), 0, 3 * place, 1, 2)
+            grid.setColumnMinimumWidth(3 * place + 2, 10)
+            for line, action in enumerate(actions, start=1):
+                keys = widgets.label("   ".join(commands.keys_of(action)), "caption")
+                grid.addWidget(keys, line, 3 * place)
+                grid.addWidget(widgets.label(action.text().rstrip("…")), line, 3 * place + 1)
+        hint = tr("Ctrl+1 to Ctrl+9 choose a tab. Tab reaches every control. Esc closes this list.")
+        grid.addWidget(widgets.label(hint, "caption"), grid.rowCount(), 0, 1, -1)
+        self.adjustSize()
+        self.move(window.rect().center() - self.rect().center())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.hide()

@@ -1,0 +1,78 @@
+"""A result pinned beside the live one, to compare them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from pmviz.explain.numbers import num
+from pmviz.i18n import tr
+from pmviz.session.kinds import KINDS
+from pmviz.session.scene import Scene
+from pmviz.ui import widgets
+from pmviz.ui.document import Document
+from pmviz.ui.explanation import HEIGHT
+from pmviz.ui.stage import Stage
+from pmviz.ui.theme import theme
+
+_WIDE_ENOUGH_FOR_SIDES = 1700
+_NARROW_EXPLANATION = 210
+
+
+class Pin(QWidget):
+    """It moves from tab to tab with the user, so K-means can stand beside GMM."""
+
+    def __init__(self, document: Document, unpin: Callable[[], object]) -> None:
+        super().__init__(objectName="pin")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.stage = Stage(document)
+        self.stage.pictures.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setLayout(widgets.row(self.stage, margins=(1, 0)))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self._unpin = widgets.tool_button("x", tr("Unpin"), unpin)
+        self.stage.caption.setLayout(widgets.row(widgets.STRETCH, self._unpin))
+        self.stage.start()
+        self._live: Stage | None = None
+
+    def stand_beside(self, live: Stage, window_width: int) -> None:
+        if live is not self._live:
+            self.release()
+            self._live = live
+            live.document.changed.connect(self._compare)
+        wide = window_width >= theme().px(_WIDE_ENOUGH_FOR_SIDES)
+        for stage in (self.stage, live):
+            stage.show_side(wide)
+            stage.explanation.setFixedHeight(theme().px(_NARROW_EXPLANATION))
+            stage.caption.setMinimumHeight(self._unpin.sizeHint().height() + theme().px(8))
+            stage.setSizePolicy(self.sizePolicy())
+        for tools in self.stage.chrome():
+            tools.hide()
+        self._compare()
+
+    def release(self) -> None:
+        """Give the live stage its room back."""
+        if live := self._live:
+            live.document.changed.disconnect(self._compare)
+            live.show_side(True)
+            live.show_heading("")
+            live.caption.setMinimumHeight(0)
+            live.explanation.setFixedHeight(theme().px(HEIGHT))
+        self._live = None
+
+    def _compare(self) -> None:
+        if self._live:
+            pinned, now = self.stage.document.scene, self._live.document.scene
+            self.stage.show_heading(tr("Pinned: {what}", what=_distinction(pinned, now)))
+            self._live.show_heading(tr("Now: {what}", what=_distinction(now, pinned)))
+
+
+def _distinction(scene: Scene, other: Scene) -> str:
+    """The tab's name, and the settings in which the scene differs from the other."""
+    keys = scene.differences(other) - scene.DISPLAY if type(scene) is type(other) else set()
+    values = {key: getattr(scene, key) for key in sorted(keys)}
+    settings = [
+        f"{key} = {num(value) if isinstance(value, float) else value}"
+        for key, value in values.items()
+        if isinstance(value, int | float) or (isinstance(value, str) and len(value) < 20)
+    ]
+    return ", ".join([str(KINDS[scene.kind].title), *settings[:3]])
