@@ -1,0 +1,25 @@
+"""pmviz recognize"""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from pmviz.cli import BAD_INPUT
+from pmviz.errors import InputError
+from pmviz.io.sound import read_sound
+from pmviz.io.voice_file import choose_voice
+from pmviz.speech.recognition import digit_string, recognise
+
+
+def run(arguments: Namespace) -> int:
+    voice = choose_voice(arguments.language, arguments.model)
+    code = 0
+    for file in arguments.files:
+        try:
+            words = recognise(voice, read_sound(Path(file)))
+        except InputError as error:
+            print(f"pmviz: {error}", file=sys.stderr)
+            code = BAD_INPUT
+        else:
+            print(f"{file}\t{digit_string(words)}", flush=True)
+    return code

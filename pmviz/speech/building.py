@@ -1,0 +1,157 @@
+"""The whole recipe for a voice that strangers can use, as the bundled ones are built."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pmviz.speech.adaptation import adapt
+from pmviz.speech.alignment import (
+    Topology,
+    align,
+    best_words,
+    flat_start,
+    reestimate,
+    restart,
+    split,
+)
+from pmviz.speech.discriminative import BATCH, sharpen
+from pmviz.speech.endpoint import find_words
+from pmviz.speech.segmentation import Recording, cut_at_pauses, cut_by_alignment
+from pmviz.speech.sound import Sound
+from pmviz.speech.takes import Example, Take, check_every_digit, example, noise_examples, varied
+from pmviz.speech.transform import learn_transform
+from pmviz.speech.voice import DIGITS, NO_DIGIT, NOISE, OTHER, Voice
+
+Progress = Callable[[float], object]  # called with the share done, from 0 to 1
+
+
+@dataclass(frozen=True)
+class Plan:
+    states: int
+    mixtures: int
+    floor_share: float
+    other_models: int
+    copies: int  # the most for one speaker's one word
+    examples: int  # the most copies in all
+    epochs: float
+    doubt: float
+
+
+PLANS = {
+    "en": Plan(12, 4, 0.3, 6, copies=40, examples=14_000, epochs=1.5, doubt=0.8),
+    "zh": Plan(10, 4, 0.6, 0, copies=40, examples=14_000, epochs=2, doubt=0),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    voice: Voice
+    takes: int
+    unused: list[str]  # recordings in which the words of the transcript were not found
+
+
+def build(recordings: Sequence[Recording], language: str, progress: Progress) -> Built:
+    plan = PLANS[language]
+    rng = np.random.default_rng(0)
+    noises = [each.sound.at_rate() for each in recordings if not each.words]
+    spoken = [each for each in recordings if each.words]
+    cuts = {each: cut_at_pauses(each) for each in spoken}
+    takes = [take for cut in cuts.values() for take in cut]
+    check_every_digit({DIGITS.get(take.word, NO_DIGIT) for take in takes})
+    if connected := [each for each in spoken if len(each.words) > 1 and not cuts[each]]:
+        for _ in range(2):
+            rough = _rough_voice(takes, language, plan, rng)
+            cuts |= {each: cut_by_alignment(rough, each) for each in connected}
+            takes = [take for cut in cuts.values() for take in cut]
+    takes = [take for take in takes if take.word != OTHER or plan.other_models]
+    progress(0.1)
+    examples = _examples(takes, noises, language, plan, rng, _part(progress, 0.1, 0.3))
+    voice = _fit(examples, language, plan, rng, _part(progress, 0.3, 0.5))
+    steps = round(plan.epochs * len(examples) / BATCH)
+    for step, sharper in enumerate(sharpen(voice, examples, steps, rng), 1):
+        voice = sharper
+        progress(0.5 + 0.5 * step / steps)
+    unused = [each.name for each in spoken if not cuts[each]]
+    return Built(replace(voice, doubt=plan.doubt), len(takes), unused)
+
+
+def build_on(voice: Voice, recordings: Sequence[Recording], progress: Progress) -> Built:
+    """Adapt a voice to the digits in the recordings."""
+    takes, unused = [], []
+    for index, each in enumerate(recordings):
+        if DIGITS.keys() & each.words:
+            cut = cut_at_pauses(each) or (cut_by_alignment(voice, each) if each.words[1:] else [])
+            takes += [take for take in cut if take.word in DIGITS]
+            unused += [] if cut else [each.name]
+        progress(0.5 * index / len(recordings))
+    adapted = adapt(voice, takes)
+    progress(1)
+    return Built(adapted, len(takes), unused)
+
+
+def _rough_voice(
+    takes: Sequence[Take], language: str, plan: Plan, rng: np.random.Generator
+) -> Voice:
+    """Good enough to find where known words begin and end."""
+    examples = [example(take, language) for take in takes if take.word in DIGITS]
+    rough = replace(plan, states=8, mixtures=1)
+    return _fit(_long_enough(examples, rough), language, rough, rng, lambda _: None)
+
+
+def _examples(
+    takes: Sequence[Take],
+    noises: Sequence[Sound],
+    language: str,
+    plan: Plan,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> list[Example]:
+    """The more often a speaker said a word, the fewer copies each take of it gets."""
+    repeats = Counter((take.speaker, take.word) for take in takes)
+    shares = np.array([repeats[take.speaker, take.word] ** -0.6 for take in takes])
+    counts = np.ceil(shares * min(plan.copies, plan.examples / shares.sum())).astype(int)
+    examples = []
+    for index, (take, count) in enumerate(zip(takes, counts.tolist(), strict=True)):
+        examples += [example(take, language), *varied(take, language, count, rng, noises)]
+        progress(index / len(takes))
+    events = [Take(word.sound, NOISE) for noise in noises for word in find_words(noise)]
+    for take in events[:50]:
+        examples += varied(take, language, 8, rng, noises)
+    examples += noise_examples(language, min(600, len(examples) // 8), rng, noises)
+    return _long_enough(examples, plan)
+
+
+def _long_enough(examples: Sequence[Example], plan: Plan) -> list[Example]:
+    kept = [each for each in examples if len(each.vectors) >= plan.states + 2]
+    check_every_digit({DIGITS.get(each.word, NO_DIGIT) for each in kept})
+    return kept
+
+
+def _fit(
+    examples: Sequence[Example],
+    language: str,
+    plan: Plan,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Voice:
+    """Maximum likelihood: single Gaussians, then the transform, then ever larger mixtures."""
+    names = sorted({each.word for each in examples})
+    names += [OTHER] * (plan.other_models - 1) * (OTHER in names) + [NOISE] * (NOISE in names)
+    voice, aligned = flat_start(
+        language, names, examples, plan.states, Topology.LEFT_TO_RIGHT, plan.floor_share
+    )
+    for _ in range(3):
+        aligned = align(voice, examples, best_words(voice, examples))
+        voice = reestimate(voice, aligned)
+    voice = restart(voice, aligned, learn_transform(voice, aligned), plan.floor_share)
+    while (size := voice.emission.weights.shape[1]) < plan.mixtures:
+        progress(size / plan.mixtures)
+        aligned = align(voice, examples, best_words(voice, examples))
+        voice = reestimate(split(voice, min(2 * size, plan.mixtures), rng), aligned, rounds=5)
+    return reestimate(voice, align(voice, examples, aligned.words), rounds=2)
+
+
+def _part(progress: Progress, start: float, end: float) -> Progress:
+    return lambda done: progress(start + (end - start) * done)
