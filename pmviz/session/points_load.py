@@ -34,7 +34,8 @@ SOURCE_KEYS = (
     *READ_KEYS,
 )
 
-_CACHE_SIZE = 8
+_CACHE_SIZE = 12
+_LARGE = 500_000  # numbers; two such datasets are kept
 _cache: list[tuple[PointScene, Dataset]] = []
 _cache_lock = threading.Lock()
 
@@ -53,6 +54,8 @@ def dataset_of(scene: PointScene) -> Dataset:
         data = _load(scene)
     with _cache_lock:
         _cache[:] = [(scene, data), *_cache[: _CACHE_SIZE - 1]]
+        large = [entry for entry in _cache if entry[1].points.size > _LARGE]
+        _cache[:] = [entry for entry in _cache if all(entry is not old for old in large[2:])]
     return data
 
 

@@ -78,6 +78,29 @@ def test_a_spray_and_a_quick_rub_are_one_undo_each(tab):
     assert len(tab.data) == 4
 
 
+def test_very_many_points_are_edited_when_the_mouse_is_let_go(tab, monkeypatch):
+    monkeypatch.setattr("pmviz.ui.canvas.gestures.MOST_EDITED_LIVE", 2)
+    tab = tab(**FOUR)
+    edits = []
+    tab.document.changed.connect(lambda: edits.append(len(tab.data)))
+    tab.stroke((4, 4), (3, 3), (2, 2))
+    tab.press("erase")
+    tab.stroke((0, 0), (0, 4), (2, 2))
+    tab.press("spray")
+    tab.stroke((1, 2), (2, 2), (3, 2))
+    assert edits == [4, 1, 10]
+    assert tab.data.raw[0].tolist() == [4, 0]
+
+
+def test_strokes_share_an_undo_once_the_history_is_too_large(tab, monkeypatch):
+    monkeypatch.setattr("pmviz.ui.canvas.canvas.MAX_UNDO_BYTES", 100)
+    tab = tab(**FOUR)
+    tab.press("add")
+    for x in range(4):
+        tab.stroke((x, 2))
+    assert (len(tab.data), tab.document.history.count()) == (8, 2)
+
+
 def test_a_handle_of_standardised_data_is_dragged_in_the_units_of_the_data(tab, qtbot):
     tab = tab(points=[[0, 100], [2, 300]], centres=[[1, 200]], standardize=True)
     with qtbot.waitSignal(tab.canvas.handle_clicked) as click:

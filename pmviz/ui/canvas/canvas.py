@@ -33,6 +33,8 @@ _NUDGES = {
 }
 _BRUSHES = {"add": gestures.Add, "spray": gestures.Spray, "erase": gestures.Erase}
 _MOST_GHOSTS = 300
+MAX_UNDO_BYTES = 96 * 2**20
+"""Each undo holds all the points. Past this much, further strokes join the last one."""
 
 
 class Canvas(Picture):
@@ -65,9 +67,12 @@ class Canvas(Picture):
         self._mouse: Floats | None = None
         self._hovered: int | None = None
         self._editable = True
+        self._token = object()
         self.tools = ToolStrip(self, self._memory, self.zoom, lambda: self.hold(None))
         self.tools.tool_chosen.connect(self._show_cursor)
-        self.held = self._memory.held
+        # Queued, so that nothing moves while an export hides the strip for a moment.
+        self.tools.toggled.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
+        self.held, self._margin = self._memory.held, WIDTH + 2
         self.reframed.connect(self._remember_view)
 
     def show_points(self, scene: PointScene, **style: Any) -> None:
@@ -83,7 +88,11 @@ class Canvas(Picture):
         """Without the strip, points cannot be edited; handles can still be dragged."""
         self._editable = shown
         self.tools.setVisible(shown)
-        if not shown:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        self._margin = 0 if self.tools.isHidden() else WIDTH + 2
+        if self.tools.isHidden():
             self.tools.choose("select")
         self.refresh()
 
@@ -114,8 +123,10 @@ class Canvas(Picture):
             self.document.refused.emit(error)
             return False
         if edited is not scene:
+            if sum(points.nbytes for points in memory.drawn.values()) < MAX_UNDO_BYTES:
+                self._token = stroke.token
             memory.drawn[id(edited.points)] = edited.points
-            self.document.change(edited, gesture=stroke.token)
+            self.document.change(edited, gesture=self._token)
         return True
 
     def near(self, data: Dataset, pixel: Floats, reach: float) -> tuple[Ints, Floats]:
@@ -236,8 +247,8 @@ class Canvas(Picture):
 
     def _end(self) -> None:
         stroke, self._stroke, self.hurried = self._stroke, None, False
-        if stroke and not stroke.dragged:
-            stroke.click()
+        if stroke:
+            stroke.release()
         self._show_cursor()
         self.refresh()
 
@@ -296,9 +307,6 @@ class Canvas(Picture):
             cursor = _Cursor.ArrowCursor
         self.setCursor(cursor)
 
-    def _margin(self) -> int:
-        return WIDTH + 2 if self._editable else 0  # an export hides the strip, and nothing moves
-
     def _shown_marks(self) -> Sequence[Mark]:
         """A dragged handle stays under the mouse, however long the model takes to follow."""
         marks, stroke = super()._shown_marks(), self._stroke
@@ -318,7 +326,8 @@ class Canvas(Picture):
             painter.setPen(line_pen("muted", 1, dashed=tool == "spray"))
             painter.setBrush(theme().colour("muted", 0.08))
             painter.drawEllipse(QPointF(*self._mouse), radius, radius)
-        if stroke and self.document.scene.points is not self._scene.points:
+        waiting = len(self.data) > gestures.MOST_EDITED_LIVE
+        if stroke and (waiting or self.document.scene.points is not self._scene.points):
             for pixel in stroke.unseen(len(self.data))[-_MOST_GHOSTS:]:  # the model lags behind
                 size = marker_radius(len(self.data))
                 draw_marker(painter, QPointF(*pixel), 0, size, theme().colour("muted", 0.7))

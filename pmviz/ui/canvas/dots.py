@@ -17,6 +17,7 @@ from pmviz.ui.theme import theme
 
 MOST_SHAPES = 3000
 _CROWD = 800
+_BLOCK = 2**15
 _MOST_PATHS = 120  # more are stamped, at whole pixels
 
 Colours = np.ndarray  # of uint32
@@ -104,28 +105,34 @@ class Dots:
     def _place(self, viewport: Viewport, ratio: float) -> None:
         """Find the points in view and, if they are many, the one on top in each pixel."""
         self._placed, self._image = (viewport, ratio), None
-        pixels = viewport.to_pixels(self.positions)
-        x, y = pixels[:, 0] - viewport.left, pixels[:, 1] - viewport.top
-        inside = (x >= 0) & (x < viewport.width) & (y >= 0) & (y < viewport.height)
-        order = _shuffled(len(pixels))  # or the last class of a sorted file would cover the rest
-        seen = order if inside.all() else order[inside[order]]
-        self.aggregated = len(seen) > MOST_SHAPES
+        positions, box = self.positions, viewport.box
+        x, y = positions.T
+        inside = (x >= box.left) & (x <= box.right) & (y >= box.bottom) & (y <= box.top)
+        count = int(np.count_nonzero(inside))
+        order = _shuffled(len(positions))  # or a sorted file's last class would cover the rest
+        self.aggregated = count > MOST_SHAPES
         if not self.aggregated:
-            self._owners, self._pixels = seen, pixels[seen]
+            self._owners = order[inside[order]].astype(np.intp)
+            self._pixels = viewport.to_pixels(positions[self._owners])
             return
-        radius = np.interp(np.log10(len(seen)), [3.5, 4, 5, 5.5], [2.2, 1.9, 1.0, 0.5])
-        ratio = min(ratio, 1.0 if len(seen) > 50_000 else 2.0)
+        radius = np.interp(np.log10(count), [3.5, 4, 5, 5.5], [2.2, 1.9, 1.0, 0.5])
+        ratio = min(ratio, 1.0 if count > 50_000 else 2.0)
         reach = int(radius * ratio * theme().scale + 0.4)
-        height, width = round(viewport.height * ratio) + 1, round(viewport.width * ratio) + 1
+        height, width = int(viewport.height * ratio) + 1, int(viewport.width * ratio) + 1
         self._shape, self._reach = (height + 2 * reach, width + 2 * reach), reach
         stride, size = self._shape[1], self._shape[0] * self._shape[1]
-        corners = ((y * ratio).astype(np.int32) * stride + (x * ratio).astype(np.int32))[seen]
-        cells = corners.astype(np.intp) + reach * (stride + 1)
         owner, ink = np.empty(size, np.int32), np.zeros(size, np.float32)
-        owner[cells] = seen
-        counts = np.bincount(cells, minlength=size)
-        centres = np.flatnonzero(counts > 0)
-        counts, tops = counts[centres].astype(np.float32), owner[centres]
+        for start in range(0, len(order), _BLOCK):  # blocks need no large temporary arrays
+            seen = order[start : start + _BLOCK]
+            seen = seen if count == len(order) else seen[inside.take(seen)]
+            column, row = viewport.to_pixels(positions.take(seen, axis=0)).T
+            cells = ((row - viewport.top) * ratio + reach).astype(np.intp) * stride
+            cells += ((column - viewport.left) * ratio + reach).astype(np.intp)
+            owner[cells] = seen
+            np.add.at(ink, cells, np.float32(1))
+        centres = np.flatnonzero(ink > 0)
+        counts, tops = ink[centres], owner[centres]
+        ink[centres] = 0
         for down, across, cover in _disc(radius * ratio * theme().scale, reach):
             near = centres + (down * stride + across)
             owner[near] = tops
@@ -173,8 +180,12 @@ class Dots:
 
 
 @lru_cache(maxsize=2)
-def _shuffled(count: int) -> Ints:
-    return np.random.default_rng(0).permutation(count)
+def _shuffled(count: int) -> np.ndarray:
+    """Every index once. Runs of neighbours stay together in a large set, which memory likes."""
+    run = 1 + count // 20_000
+    starts = np.random.default_rng(0).permutation(np.arange(0, count, run, dtype=np.int32))
+    order = (starts[:, None] + np.arange(run, dtype=np.int32)).ravel()
+    return order[order < count]
 
 
 def _disc(radius: float, reach: int) -> list[tuple[int, int, float]]:

@@ -1,9 +1,13 @@
 """What the mouse does from press to release. Each stroke is its own token, and so one undo."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from pmviz.models.arrays import Floats
 from pmviz.session.points import PointScene
@@ -15,6 +19,7 @@ if TYPE_CHECKING:
     from pmviz.ui.canvas.canvas import Canvas
 
 BRUSH_RADIUS, ERASER_RADIUS = 22, 14
+MOST_EDITED_LIVE = 100_000
 _SPRAYED_AT_ONCE = 3
 _CLICK_PIXELS = 4
 
@@ -46,10 +51,24 @@ class Stroke:
         self.dragged |= bool(np.abs(pixel - self.start).max() >= _CLICK_PIXELS)
         if self.dragged:
             self.pixel = pixel
-            self.drag()
+            self.advance()
+
+    def advance(self) -> None:
+        self.drag()
+        if len(self.data) <= MOST_EDITED_LIVE:
+            self.apply()
+
+    def release(self) -> None:
+        if len(self.data) > MOST_EDITED_LIVE:
+            self.apply()
+        if not self.dragged:
+            self.click()
 
     def drag(self) -> None:
-        pass
+        """Follow the mouse."""
+
+    def apply(self) -> None:
+        """Edit the points. That copies them, so with very many it waits for the release."""
 
     def click(self) -> None:
         pass
@@ -88,15 +107,16 @@ class OnPoint(Stroke):
         self.index = index
         self.grip = self.viewport.to_pixels(canvas.positions(self.data)[index]) - pixel
 
-    def drag(self) -> None:
-        place = self.place(self.pixel + self.grip, self.data.points[self.index])
-        self.canvas.edit(lambda scene: move_point(scene, self.index, place), self)
+    def apply(self) -> None:
+        if self.dragged:
+            place = self.place(self.pixel + self.grip, self.data.points[self.index])
+            self.canvas.edit(lambda scene: move_point(scene, self.index, place), self)
 
     def click(self) -> None:
         self.canvas.select(self.index)
 
     def unseen(self, shown: int) -> list[Floats]:
-        return [self.pixel + self.grip]
+        return [self.pixel + self.grip] if self.dragged else []
 
 
 class OnHandle(Stroke):
@@ -131,24 +151,26 @@ class Add(Stroke):
         if self.canvas.edit(lambda scene: add_points(scene, places, name), self):
             self.added = [self.start]
 
-    def drag(self) -> None:
-        if self.added:
+    def apply(self) -> None:
+        if self.added and self.dragged:
             place = self.place(self.pixel)
             self.canvas.edit(lambda scene: move_point(scene, -1, place), self)
 
 
 class Spray(Stroke):
     def press(self) -> None:
-        self.name = self.canvas.class_name()
+        self.name, self.applied = self.canvas.class_name(), 0
         self.random = np.random.default_rng([len(self.data), *np.abs(self.start).astype(int)])
-        self.drag()
+        self.advance()
 
     def drag(self) -> None:
         scatter = self.random.normal(0, theme().px(BRUSH_RADIUS) / 1.8, (_SPRAYED_AT_ONCE, 2))
-        pixels = [pixel for pixel in self.pixel + scatter if self.viewport.area.contains(*pixel)]
+        self.added += [dot for dot in self.pixel + scatter if self.viewport.area.contains(*dot)]
+
+    def apply(self) -> None:
+        pixels, self.applied = self.added[self.applied :], len(self.added)
         if pixels:
             places = self.place(np.array(pixels))
-            self.added += pixels
             self.canvas.edit(lambda scene: add_points(scene, places, self.name), self)
 
 
@@ -156,18 +178,30 @@ class Erase(Stroke):
     """Rubs out along the whole way, however fast the mouse moves."""
 
     def press(self) -> None:
-        self.last = self.start
-        self.drag()
+        self.path = [self.start]
+        self.advance()
 
     def drag(self) -> None:
-        start, way, self.last = self.last, self.pixel - self.last, self.pixel
+        self.path.append(self.pixel)
 
-        def erase(scene: PointScene) -> PointScene:
-            radius = theme().px(ERASER_RADIUS)
-            data = scene.dataset()
-            near, pixels = self.canvas.near(data, start + way / 2, radius + np.hypot(*way) / 2)
-            along = ((pixels - start) @ way / (way @ way or 1)).clip(0, 1)
-            hit = near[np.hypot(*(pixels - start - np.outer(along, way)).T) <= radius]
-            return erase_points(scene, hit) if len(hit) else scene
+    def apply(self) -> None:
+        self.canvas.edit(self._erase, self)
+        self.path = self.path[-1:]
 
-        self.canvas.edit(erase, self)
+    def _erase(self, scene: PointScene) -> PointScene:
+        radius, path = theme().px(ERASER_RADIUS), np.array(self.path)
+        reach = radius + np.ptp(path, axis=0).max() / 2
+        near, pixels = self.canvas.near(scene.dataset(), (path.min(0) + path.max(0)) / 2, reach)
+        area = self.viewport.area
+        rubbed = QImage(int(area.right()), int(area.bottom()), QImage.Format.Format_Grayscale8)
+        rubbed.fill(0)
+        with QPainter(rubbed) as painter:
+            pen = QPen(QColor("white"), 2 * radius)
+            pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+            painter.setPen(pen)
+            painter.setClipRect(area)
+            painter.drawLines([QLineF(*start, *(end + 0.01)) for start, end in pairwise(path)])
+        mask = np.pad(pg.functions.ndarray_from_qimage(rubbed) > 0, (0, 1))
+        columns, rows = pixels.astype(np.intp).clip(0, np.array(mask.shape[::-1]) - 1).T
+        hit = near[mask[rows, columns]]
+        return erase_points(scene, hit) if len(hit) else scene

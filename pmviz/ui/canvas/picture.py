@@ -46,6 +46,7 @@ class Picture(QWidget):
         self.hurried = False
         """A drag is under way, so fields stay quick."""
         self._fitted = self._extent = Box(-5, -5, 5, 5)
+        self._margin = 0  # on the left, for a canvas's tools
         self._leader: Picture | None = None
         self._height: tuple[float, str] | None = None
         self._legend: list[Entry] = []
@@ -192,10 +193,6 @@ class Picture(QWidget):
         same_shape = one is not None and other is not None and one.shape == other.shape
         return data.positions is not self.data.positions and not same_shape
 
-    def _margin(self) -> int:
-        """Room on the left for a canvas's tools."""
-        return 0
-
     def _paint_pointer(self, sheet: Sheet) -> None:
         """A canvas shows here what the mouse is doing."""
 
@@ -218,7 +215,7 @@ class Picture(QWidget):
             y_title = self._height[1]
         legend = self._legend + [_entry(mark) for mark in self._shown_marks() if mark.name]
         titles, flat = (x_title, y_title), self._is_flat
-        plan = (self.size(), self.box, titles, legend, self.equal_aspect, flat, self._margin())
+        plan = (self.size(), self.box, titles, legend, self.equal_aspect, flat, self._margin)
         if self._laid_out is None or self._laid_out[0] != plan:
             self._laid_out = plan, Axes(*plan)
         return self._laid_out[1]

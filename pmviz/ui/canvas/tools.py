@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from typing import Any
 from weakref import WeakValueDictionary
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from pmviz.i18n import Text, tr
@@ -43,6 +43,8 @@ class Memory:
 
 class ToolStrip(QWidget):
     tool_chosen = Signal()
+    toggled = Signal()
+    """The strip has been hidden or shown."""
 
     def __init__(
         self,
@@ -71,6 +73,11 @@ class ToolStrip(QWidget):
         layout.insertSpacing(order.index("pan"), 8)
         self.setLayout(layout)
         self.choose(memory.tool)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.HideToParent, QEvent.Type.ShowToParent):
+            self.toggled.emit()
+        return super().event(event)
 
     def choose(self, tool: str) -> None:
         self._memory.tool = tool
