@@ -57,6 +57,8 @@ def evaluate(latex):
         return None
     slack = 1e-9 * abs(np.nan_to_num(value))
     for found in re.finditer(NUMBER, code):
+        if found[0] == "2" and code[: found.start()].endswith("**("):
+            continue  # a square is exact, and its base may be negative
         nudged = float(found[0]) + rounding(found[0])
         with np.errstate(invalid="ignore"):
             moved = run(f"{code[: found.start()]}{nudged!r}{code[found.end() :]}") - value
