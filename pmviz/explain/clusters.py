@@ -31,11 +31,7 @@ class Decimals:
         return tex(value, places=self._places_for(value))
 
     def plain(self, values: Floats) -> str:
-        parts = [
-            num(value, places=self._places_for(value))
-            for value in values[: 2 if len(values) < 3 else 1]
-        ]
-        inside = ", ".join([*parts, "…"] if len(values) > 2 else parts)
+        inside = ", ".join(num(value, places=self._places_for(value)) for value in values)
         return inside if len(values) == 1 else f"({inside})"
 
     def vector(self, values: Floats) -> str:

@@ -39,7 +39,7 @@ def started(
 ) -> Explanation:
     sentence = {
         "hand": tr("The components start where they were put. Drag one to try another start."),
-        "best": tr("The components start as the clusters that K-means finds. Drag one to move it."),
+        "best": tr("The start is the best of several made with K-means. Drag a mean to move it."),
         "random": tr("The components start on random points, with equal weights and spreads."),
         "k-means++": tr("The components start on k-means++ draws, with equal weights and spreads."),
     }[start]
@@ -130,7 +130,7 @@ def labels_hidden(step: Expected, focus: Focus | None) -> Explanation:
 def scored(fit: Scored, n: int, chosen: bool) -> Explanation:
     k = len(fit.collapsed)
     if chosen:
-        sentence = tr("K = {k} has the least BIC of the sound fits, so it is kept.", k=k)
+        sentence = tr("K = {k} has the least BIC, collapsed fits aside, so it is kept.", k=k)
     else:
         sentence = tr(
             "With K = {k} there are p = {count} parameters. BIC charges for each one, so a new "
@@ -257,4 +257,4 @@ def _spread(covariance: Floats, form: Form) -> str:
     if len(covariance) == 2 and form.covariance == "full":
         return matrix(covariance)
     variances = series([tex(variance) for variance in covariance.diagonal()], ",", MOST_COLUMNS)
-    return rf"\mathrm{{diag}}({variances})"
+    return f"({variances})" if form.covariance == "full" else rf"\mathrm{{diag}}({variances})"

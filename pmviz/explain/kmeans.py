@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pmviz.explain.clusters import MOST_COLUMNS, Decimals, indexed, joined, listed, symbol, total
+from pmviz.explain.clusters import MOST_COLUMNS, Decimals, indexed, joined, symbol, total
 from pmviz.explain.explanation import Explanation
 from pmviz.explain.latex import frac, operand, series, tex, tint
 from pmviz.explain.numbers import num, percent
@@ -64,9 +64,7 @@ def started(centres: Floats, start: str, decimals: Decimals) -> Explanation:
     }[start]
     if len(centres) == 0:
         return Explanation(sentence, [r"P(x) = \frac{D(x)^2}{\sum_i D(x_i)^2}"])
-    most = 4 if centres.shape[1] <= 2 else 2
-    places = [f"{indexed('m', k)} = {decimals.vector(m)}" for k, m in enumerate(centres[:most])]
-    return Explanation(sentence, [r",\quad ".join(places + [r"\ldots"] * (len(centres) > most))])
+    return Explanation(sentence, [_centres(centres, decimals)])
 
 
 def drawn(step: Drawn, more: bool, decimals: Decimals) -> Explanation:
@@ -134,6 +132,8 @@ def assigned(
         room = 2 if len(focus.place) <= 2 else 1
         distances = [_distance(focus, k, decimals) for k in focus.nearest_first[:room]]
         lines.insert(0, _side_by_side(distances, focus, decimals))
+    else:
+        lines.insert(0, _centres(step.centres, decimals))
     return Explanation(joined(sentence, _empty(step) or (_verdict(focus) if focus else "")), lines)
 
 
@@ -259,7 +259,10 @@ def _empty(step: Assigned) -> str:
     empty = np.flatnonzero(step.counts == 0)
     if not len(empty):
         return ""
-    return tr("An empty cluster keeps its centre: {numbers}.", numbers=listed(empty[:8]))
+    return tr(
+        "A centre with no points stays where it is: {centres}.",
+        centres=", ".join(symbol("m", k) for k in empty[:8]),
+    )
 
 
 def _verdict(focus: Focus) -> str:
@@ -274,6 +277,12 @@ def _verdict(focus: Focus) -> str:
     return tr(
         "{point} is nearest to centre {number}.", point=symbol("x", focus.point), number=first + 1
     )
+
+
+def _centres(centres: Floats, decimals: Decimals) -> str:
+    most = 4 if centres.shape[1] <= 2 else 2
+    places = [f"{indexed('m', k)} = {decimals.vector(m)}" for k, m in enumerate(centres[:most])]
+    return r",\quad ".join(places + [r"\ldots"] * (len(centres) > most))
 
 
 def _norm(focus: Focus, k: int) -> str:

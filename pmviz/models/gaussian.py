@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pmviz.models.arrays import Bools, Floats
+from pmviz.models.arrays import Bools, Floats, Ints
 
 BLOCK_NUMBERS = 1 << 16  # a working array of this many numbers stays in the processor's cache
 FLOOR_SHARE = 1e-5  # of the squared width of a column's densest stretch
@@ -113,14 +113,23 @@ def apply_floor(covariances: Floats, floor: Floats) -> tuple[Floats, Bools]:
     Clipping eigenvalues, in units of the floor, gives the most likely covariance that obeys the
     floor. So EM still never lowers the likelihood, and a healthy covariance is returned unchanged.
     """
-    unit = np.sqrt(np.maximum(floor, THINNEST * covariances.diagonal(axis1=-2, axis2=-1)))
-    units = unit[..., :, None] * unit[..., None, :]
+    units = _floor_units(covariances, floor)
     raised = np.linalg.eigvalsh(covariances / units)[..., 0] < 1
     if not raised.any():
         return covariances, raised
     values, vectors = np.linalg.eigh(covariances / units)
     lift = (vectors * np.maximum(1 - values, 0)[..., None, :]) @ vectors.mT
     return covariances + (lift + lift.mT) / 2 * units, raised
+
+
+def floored_directions(covariances: Floats, floor: Floats) -> Ints:
+    """In how many directions each floored covariance rests on the floor: D for a single point."""
+    return (np.linalg.eigvalsh(covariances / _floor_units(covariances, floor)) < 1.01).sum(axis=-1)
+
+
+def _floor_units(covariances: Floats, floor: Floats) -> Floats:
+    unit = np.sqrt(np.maximum(floor, THINNEST * covariances.diagonal(axis1=-2, axis2=-1)))
+    return unit[..., :, None] * unit[..., None, :]
 
 
 def ellipse_axes(covariance: Floats) -> Ellipse:

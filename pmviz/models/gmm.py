@@ -51,11 +51,11 @@ class Form:
             scatter = scatter * identity
         return gaussian.apply_floor(scatter, self.floor)
 
-    def on_floor(self, covariances: Floats) -> Bools:
-        """Which of these covariances the floor holds up: the mark of a collapsed component."""
+    def flatness(self, covariances: Floats) -> Ints:
+        """In how many directions the floor holds each one up. Any marks a collapsed component."""
         if self.covariance == "fixed":
-            return np.zeros(len(covariances), bool)
-        return gaussian.apply_floor(0.99 * covariances, self.floor)[1]
+            return np.zeros(len(covariances), np.intp)
+        return gaussian.floored_directions(covariances, self.floor)
 
     def parameters(self, k: int) -> int:
         """How many free numbers a mixture of k components has."""

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, combinations
 
 import numpy as np
 
 from pmviz.models import gaussian, gmm, kmeans, kmeans_starts
-from pmviz.models.arrays import Bools, Floats
+from pmviz.models.arrays import Bools, Floats, Ints
+from pmviz.models.gaussian import Fit
 from pmviz.models.gmm import Expected, Form, Mixture
 from pmviz.models.kmeans_cloud import Cloud, nearest
 
-EXTRA_TRIES = 4
+EXTRA_TRIES = 3
+SPARE_COMPONENTS = (3, 7)
+MOST_MERGED = 20_000  # K²·D²; it tries every pair
 TRIAL_ITERATIONS = 60
 TRIAL_TOLERANCE = 1e-5  # for each point
 CLEAR_GAIN = 2.0  # in log-likelihood; a later start must win by this much
@@ -21,9 +25,13 @@ class Scored:
     """A finished fit and its BIC."""
 
     end: Expected
-    collapsed: Bools
+    flatness: Ints  # (K,)
     parameters: int
     bic: float
+
+    @property
+    def collapsed(self) -> Bools:
+        return self.flatness > 0
 
 
 def around(points: Floats, centres: Floats, form: Form) -> Mixture:
@@ -45,7 +53,7 @@ def revived(points: Floats, mixture: Mixture, component: int, form: Form) -> Mix
 
 
 def best_mixture(cloud: Cloud, k: int, form: Form, rng: np.random.Generator) -> Mixture:
-    """Of several K-means partitions, the one from which a short run of EM gets furthest.
+    """Of several starts made from K-means clusters, the one from which a short EM gets furthest.
 
     A start that collapses is the last resort: its likelihood is high and means nothing.
     For large data it is where that start ended on a sample, which saves most of the long run.
@@ -53,13 +61,13 @@ def best_mixture(cloud: Cloud, k: int, form: Form, rng: np.random.Generator) -> 
     points = kmeans_starts.trial_points(cloud.points, k, rng)
     trial = cloud if points is cloud.points else Cloud(points)
     tried = []
-    for start in _partition_starts(trial, k, form, rng):
+    for start in chain(_partition_starts(trial, k, form, rng), _merged_starts(trial, k, form, rng)):
         end = gmm.fit(trial, start, form, TRIAL_ITERATIONS, TRIAL_TOLERANCE * len(points))
         if trial is not cloud:
             start, end = end.mixture, gmm.e_step(cloud, end.mixture)
         order = kmeans_starts.left_to_right(end.mixture.means)
         start = Mixture(*(part[order] for part in start))
-        tried.append((int(gmm.m_step(end, form).collapsed.sum()), end.log_likelihood, start))
+        tried.append((int(form.flatness(end.mixture.covariances).sum()), end.log_likelihood, start))
     fewest = min(collapsed for collapsed, _, _ in tried)
     sound = [(score, start) for collapsed, score, start in tried if collapsed == fewest]
     best = max(score for score, _ in sound)
@@ -84,15 +92,49 @@ def _partition_starts(
             yield gmm.fit_labelled(cloud.points, labels, k, form).mixture
 
 
+def _merged_starts(cloud: Cloud, k: int, form: Form, rng: np.random.Generator) -> Iterator[Mixture]:
+    """Too many components, merged down to k. K-means would rather halve a large cluster than
+    part two small ones; with spare centres it does both, and the halves merge again."""
+    full = Form(form.floor)
+    for many in (k + spare for spare in SPARE_COMPONENTS):
+        too_few = kmeans_starts.count_distinct(cloud.points, many) < many
+        if k == 1 or too_few or (many * len(form.floor)) ** 2 > MOST_MERGED:
+            return
+        centres = kmeans.fit(cloud, kmeans_starts.best_centres(cloud, many, rng, tries=2)).centres
+        mixture = gmm.fit(cloud, around(cloud.points, centres, full), full, iterations=15).mixture
+        while len(mixture.weights) > k:
+            mixture = _merge_likest(mixture, full)
+        weights, means, covariances = mixture
+        yield Mixture(weights, means, form.constrain(covariances, weights)[0])
+
+
+def _merge_likest(mixture: Mixture, form: Form) -> Mixture:
+    """Merge the pair whose cost grows least."""
+    pairs = np.array(list(combinations(range(len(mixture.weights)), 2)))
+    weights, means, scatter = gmm.pool([Fit(*(part[side] for part in mixture)) for side in pairs.T])
+    merged = Mixture(weights, means, form.constrain(scatter, weights)[0])
+    best = (_cost(merged) - _cost(mixture)[pairs].sum(axis=1)).argmin()
+    kept = (np.delete(part, pairs[best], axis=0) for part in mixture)
+    return Mixture(
+        *(np.concatenate([old, new[[best]]]) for old, new in zip(kept, merged, strict=True))
+    )
+
+
+def _cost(mixture: Mixture) -> Floats:
+    """πₖ(½·log|Σₖ| − log πₖ): what a component's own points take from the mean log-likelihood."""
+    weights = np.maximum(mixture.weights, gmm.UNUSED)
+    return weights * (0.5 * np.linalg.slogdet(mixture.covariances)[1] - np.log(weights))
+
+
 def score(cloud: Cloud, end: Expected, form: Form) -> Scored:
     parameters = form.parameters(len(end.mixture.weights))
     bic = gmm.bic(end.log_likelihood, parameters, len(cloud.points))
-    return Scored(end, gmm.m_step(end, form).collapsed, parameters, bic)
+    return Scored(end, form.flatness(end.mixture.covariances), parameters, bic)
 
 
 def least_bic(fits: list[Scored]) -> Scored:
     """Collapsed fits come last, since their likelihood is set by the floor."""
-    return min(fits, key=lambda fit: (fit.collapsed.any(), fit.bic))
+    return min(fits, key=lambda fit: (fit.flatness.max(), fit.bic))
 
 
 def one_gaussian(cloud: Cloud, form: Form) -> Expected:

@@ -6,6 +6,7 @@ from sklearn.datasets import load_iris, load_wine
 from sklearn.mixture import GaussianMixture
 
 from pmviz.models import gmm, gmm_starts, kmeans
+from pmviz.models.generators import generate
 from pmviz.models.gmm_starts import around, form_for
 from pmviz.models.kmeans import Stop
 from pmviz.models.kmeans_cloud import Cloud
@@ -165,6 +166,16 @@ def test_the_default_start_is_as_good_as_scikit_learn_s(points, k):
     _, scored = solved(points, k)
     assert scored.end.log_likelihood >= peer.score(points) * len(points) - 0.01
     assert not scored.collapsed.any()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_default_start_parts_two_small_clusters_beside_a_large_one(seed):
+    made = generate("unequal", 400, seed=seed)
+    np.testing.assert_allclose(
+        np.sort(solved(made.points, 3)[0].weights),
+        np.sort(np.bincount(made.labels)) / 400,
+        atol=0.01,
+    )
 
 
 def test_bic_is_least_at_the_true_k():

@@ -65,6 +65,7 @@ class GMMRun(ClusterRun[GMMScene]):
         scene = self.scene
         self.require(scene.k if scene.method == "em" else 1)
         self._check_size()
+        self._check_reach(self.cloud.origin)
         if scene.beside_single:
             self.single = gmm_starts.one_gaussian(self.cloud, self.form)
         if scene.method == "labelled":
@@ -72,7 +73,7 @@ class GMMRun(ClusterRun[GMMScene]):
         elif scene.method == "choose-k":
             yield from self._each_k()
         else:
-            self.steps.append(Started(self._checked(self._start())))
+            self.steps.append(Started(self._start()))
             yield from self.follow(self._go_on, self._placed)
 
     @cached_property
@@ -96,14 +97,13 @@ class GMMRun(ClusterRun[GMMScene]):
             )
             raise InputError(text, ("columns",))
 
-    def _checked(self, mixture: Mixture) -> Mixture:
+    def _check_reach(self, means: Floats) -> None:
         fixed = self.scene.covariance == "fixed"
         thinnest = np.sqrt(self.scene.alpha if fixed else self.form.floor.min())
-        farthest = np.abs(mixture.means - self.cloud.origin).max() + self.cloud.reach.max()
+        farthest = np.abs(means - self.cloud.origin).max() + self.cloud.reach.max()
         if farthest > MAX_DEVIATIONS * thinnest:
             text = Text("A mean lies more than 1e100 standard deviations from the points.")
             raise InputError(text, ("alpha" if fixed else "centres",))
-        return mixture
 
     def _start(self) -> Mixture:
         scene = self.scene
@@ -111,6 +111,7 @@ class GMMRun(ClusterRun[GMMScene]):
             return _seeded_start(self.cloud, scene.k, self.form, scene.start, scene.seed)
         data = scene.dataset()
         means = data.to_model(scene.centres, "centres")
+        self._check_reach(means)
         weights, _, covariances = gmm_starts.around(self.cloud.points, means, self.form)
         if scene.weights is not None:
             weights = scene.weights / scene.weights.sum()
@@ -126,12 +127,13 @@ class GMMRun(ClusterRun[GMMScene]):
         return gmm.run(self.cloud, mixture, self.form, limit, self.scene.tolerance, done)
 
     def _placed(self, component: int, place: Floats) -> Mixture:
+        self._check_reach(place)
         mixture = self.mixture_at(-1)
         moved = mixture._replace(means=with_row(mixture.means, component, place))
         spent = self.collapsed_at(-1)[component] or mixture.weights[component] == 0
         if spent:  # as it is, it could never take a point again
             moved = gmm_starts.revived(self.cloud.points, moved, component, self.form)
-        return self._checked(moved)
+        return moved
 
     def _fit_labels(self) -> None:
         data = self.scene.dataset()
@@ -141,12 +143,12 @@ class GMMRun(ClusterRun[GMMScene]):
         fit = gmm.fit_labelled(data.points, data.labels, len(data.class_names), self.form)
         self.steps.append(Started(Labelled(fit, -1).mixture))
         self.steps += [Labelled(fit, int(k)) for k in np.flatnonzero(fit.mixture.weights)]
-        self.steps.append(gmm.e_step(self.cloud, self._checked(fit.mixture)))
+        self.steps.append(gmm.e_step(self.cloud, fit.mixture))
 
     def _each_k(self) -> Iterator[Progress]:
         scene, most = self.scene, self.most_k()
         for k in range(1, most + 1):
-            start = self._checked(gmm_starts.best_mixture(self.cloud, k, self.form, self.rng()))
+            start = gmm_starts.best_mixture(self.cloud, k, self.form, self.rng())
             for step in gmm.run(self.cloud, start, self.form, scene.iterations, scene.tolerance):
                 if isinstance(step, Expected) and step.stop:
                     self.steps.append(gmm_starts.score(self.cloud, step, self.form))
@@ -178,7 +180,7 @@ class GMMRun(ClusterRun[GMMScene]):
         return None
 
     def collapsed_at(self, index: int) -> Bools:
-        return self.form.on_floor(self.mixture_at(index).covariances)
+        return self.form.flatness(self.mixture_at(index).covariances) > 0
 
     def can_drag(self, index: int) -> bool:
         return self.scene.method == "em"

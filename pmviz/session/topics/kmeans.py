@@ -152,6 +152,13 @@ class KMeansRun(ClusterRun[KMeansScene]):
         step = self.steps[index]
         return getattr(step.end if isinstance(step, Tried) else step, "inertia", None)
 
+    def errors_at(self, index: int) -> Floats | None:
+        """Each cluster's part of J."""
+        step, assignment = self.steps[index], self.assignment_at(index)
+        if assignment is None:
+            return None
+        return assignment.scatter if isinstance(step, Moved) else assignment.errors
+
     def _moves(self, before: int) -> int:
         return sum(isinstance(step, Moved) for step in self.steps[:before])
 

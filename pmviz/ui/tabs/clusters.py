@@ -47,13 +47,17 @@ class ClusterView(PointView):
         self.chart.hide()
         self.canvas.show_points(scene, plain=True)
 
-    def add_start_controls(self, has_k: When, best: str) -> None:
+    def add_start_controls(self, has_k: When) -> None:
         controls = self.controls
         controls.integer("k", "K", 1, MAX_K, when=has_k)
         controls.integer(
             "max_k", tr("Largest K"), 1, MAX_K_COMPARED, when=lambda s: s.method == "choose-k"
         )
-        names = {"best": best, "k-means++": "k-means++", "random": tr("Random points")}
+        names = {
+            "best": tr("Best of many"),
+            "k-means++": "k-means++",
+            "random": tr("Random points"),
+        }
         start = widgets.combo(tr("Start from"))
         start.setObjectName("start")
         start.addItems(list(names.values()))

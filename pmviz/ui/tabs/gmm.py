@@ -73,7 +73,7 @@ class GMMView(ClusterView):
 
         methods = {"em": "EM", "labelled": tr("Known labels"), "choose-k": tr("BIC against K")}
         controls.choice("method", tr("Method"), methods, cursor=0)
-        self.add_start_controls(is_em, tr("K-means"))
+        self.add_start_controls(is_em)
         forms = {
             "full": tr("Full"),
             "diagonal": tr("Diagonal"),
@@ -145,7 +145,7 @@ class GMMView(ClusterView):
         """A full or diagonal Gaussian looks right on any axes; a round one needs equal ones."""
         data = moment.scene.dataset()
         width, height = np.ptp(data.positions[:: len(data) // _SAMPLED_POINTS + 1], axis=0)
-        alike = max(width, height) < 3 * min(width, height) and not moment.run.single
+        alike = 0.6 * height < width < 3 * height and not moment.run.single
         drawn = self.canvas.held and picture.data  # axes that the user holds must not jump
         if moment.scene.covariance == "fixed" or not drawn:
             picture.equal_aspect = moment.scene.covariance == "fixed" or bool(alike)
@@ -194,6 +194,9 @@ class GMMView(ClusterView):
         if focus and moment.scene.selection() is not None:
             title, lit = f"γ({symbol('x', focus.point)})", focus.largest_first[0]
             values = [num(share, places=3) for share in focus.responsibilities]
+        elif means.shape[1] > 2:
+            title, lit = "N", run.chosen_cluster(index)
+            values = [num(weight * len(run.cloud.points), places=1) for weight in weights]
         else:
             title, lit = "μ", run.chosen_cluster(index)
             values = list(map(run.decimals.plain, means))

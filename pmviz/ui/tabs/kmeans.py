@@ -22,7 +22,7 @@ from pmviz.ui.document import Document
 from pmviz.ui.facts import Cell
 from pmviz.ui.tabs.clusters import ClusterView, between
 
-_MOST_SPOKES = 400
+_MOST_SPOKES = 200
 _MOST_RINGS = 150
 _MOST_DISTANCES = 6
 
@@ -38,7 +38,7 @@ class KMeansView(ClusterView):
             "isodata": "ISODATA",
         }
         controls.choice("method", tr("Method"), methods, cursor=0)
-        self.add_start_controls(lambda scene: scene.method != "choose-k", tr("Best of 10"))
+        self.add_start_controls(lambda scene: scene.method != "choose-k")
         controls.integer(
             "restarts", tr("Starts"), 1, MAX_RESTARTS, when=lambda s: s.method == "restarts"
         )
@@ -116,6 +116,9 @@ class KMeansView(ClusterView):
             ringed = run.cloud.points[frame.switched[:_MOST_RINGS]]
             radius = 12 if len(run.cloud.points) <= 60 else 8
             marks.append(Rings(ringed, radius=radius, roles="text", width=1.2))
+        if assignment := run.assignment_at(moment.index):
+            empty = assignment.centres[assignment.counts == 0]
+            marks.append(Rings(empty, [tr("Empty")] * len(empty), 22, roles="bad", dashed=True))
         if focus := frame.focus:
             near = focus.nearest_first[: 2 if moment.scene.selected is None else _MOST_DISTANCES]
             marks.append(Segments(focus.place, focus.centres[near], roles=near, dashed=True))
@@ -141,6 +144,13 @@ class KMeansView(ClusterView):
         if focus and moment.scene.selection() is not None:
             title, lit = f"‖{symbol('x', focus.point)} − m‖²", focus.nearest_first[0]
             values = list(map(plain_total, focus.distances))
+        elif centres.shape[1] > 2:
+            title, lit = tr("Squared error"), run.chosen_cluster(index)
+            values = (
+                list(map(plain_total, errors))
+                if (errors := run.errors_at(index)) is not None
+                else counts
+            )
         else:
             title, lit = tr("Centre"), run.chosen_cluster(index)
             values = list(map(run.decimals.plain, centres))
