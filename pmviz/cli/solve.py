@@ -1,6 +1,7 @@
 """pmviz solve"""
 
 import json
+import sys
 from argparse import Namespace
 from typing import Any
 
@@ -13,6 +14,8 @@ from pmviz.session.scene_file import load_scene
 
 def run(arguments: Namespace) -> int:
     solved = new_run(load_scene(locate(arguments.scene), arguments.data)).solve()
+    for note in solved.scene.file_notes():
+        print(note, file=sys.stderr)
     if arguments.json:
         print(json.dumps(strict(solved.result()), ensure_ascii=False, allow_nan=False))
     else:

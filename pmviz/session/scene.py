@@ -31,6 +31,10 @@ class Scene(Record):
     def read_files(self) -> None:
         """Parse any attachments, off the window's thread. An InputError refuses the scene."""
 
+    def file_notes(self) -> tuple[Text, ...]:
+        """What the readers of its files skipped or left out."""
+        return ()
+
     def with_file(self, file: Attachment) -> Self:
         """This scene on the user's own data, for Open, a drop, a paste and `--data`."""
         raise InputError(Text("This kind of scene reads no data file."))
