@@ -21,6 +21,7 @@ from pydantic import Field, field_validator, model_validator
 from pmviz.errors import InputError
 from pmviz.i18n import Text
 from pmviz.io.tables import ReadOptions, Table
+from pmviz.io.tables.cells import key as caseless
 from pmviz.io.tables.options import MAX_COLUMNS, MAX_ROWS
 from pmviz.io.tables.table import MAX_CLASSES
 from pmviz.models.generators import GENERATORS, MAX_NOISE, MIN_NOISE
@@ -129,6 +130,9 @@ class PointScene(Scene):
     def read_files(self) -> None:
         self.dataset()
 
+    def file_notes(self) -> tuple[Text, ...]:
+        return self.dataset().notes if self.data else ()
+
     def with_source(self, **keys: Any) -> Self:
         """This scene's settings on other data, given as any of SOURCE_KEYS."""
         dropped = (*SOURCE_KEYS, *self.PLACED, "view", "selected", "show_names", "title", "note")
@@ -171,16 +175,15 @@ class PointScene(Scene):
         return self.with_columns(tuple(columns), label)
 
     def with_file(self, file: Attachment) -> Self:
-        """Keys written for a table are kept if the new table has the columns that they name."""
+        """Keys written for a table are kept if the new table has the same columns."""
         if self.data is None and self.points is None and self.generator is None:
             return self.replace(data=file)
-        if self.data and (self.columns or self.label):
-            kept = self.replace(data=file, title=None, note=None, selected=None)
-            try:
-                kept.read_files()
-            except InputError:
-                return self.with_source(data=file)
-            return kept
+        if self.data:
+            dropped = (*READ_KEYS, "classes", "column_names", "title", "note", "selected")
+            kept = self.replace(**dict.fromkeys(dropped), data=file)
+            with suppress(InputError):
+                if [*map(caseless, kept.dataset().columns)] == [*map(caseless, self.choice()[0])]:
+                    return kept
         return self.with_source(data=file)
 
     def with_data_of(self, other: "PointScene") -> Self:

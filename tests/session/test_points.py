@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from pmviz.cli import main
 from pmviz.errors import InputError
 from pmviz.resources import SAMPLES
 from pmviz.session.fields import Attachment, Matrix
@@ -120,6 +121,16 @@ def test_a_new_file_keeps_only_the_keys_that_fit_it():
     assert (alike.dataset().columns, alike.centres.shape) == (("Waiting",), (2, 1))
     other = scene.with_file(Attachment("mine.csv", b"a,b\n3,60\n4,70"))
     assert (other.dataset().columns, other.centres) == (("a", "b"), None)
+
+
+def test_an_answer_about_one_file_is_not_applied_to_the_next():
+    scene = Clusters.parse({"data": Attachment("a.csv", b"x;y\n1,250;2"), "decimal": ","})
+    assert scene.with_file(Attachment("b.csv", b"x,y\n1.250,2")).dataset().raw[0, 0] == 1.25
+
+
+def test_solve_says_what_the_reader_left_out(capsys):
+    assert main(["solve", "faithful", "--data", str(SAMPLES / "data/penguins.csv"), "--json"]) == 0
+    assert "missing values: 2" in capsys.readouterr().err
 
 
 def test_data_sent_to_another_tab_keeps_its_label_out_of_the_columns():

@@ -79,7 +79,7 @@ def test_a_spray_and_a_quick_rub_are_one_undo_each(tab):
 
 
 def test_very_many_points_are_edited_when_the_mouse_is_let_go(tab, monkeypatch):
-    monkeypatch.setattr("pmviz.ui.canvas.gestures.MOST_EDITED_LIVE", 2)
+    monkeypatch.setattr("pmviz.ui.canvas.gestures.MOST_EDITED_LIVE", 0)
     tab = tab(**FOUR)
     edits = []
     tab.document.changed.connect(lambda: edits.append(len(tab.data)))
