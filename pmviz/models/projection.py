@@ -62,6 +62,10 @@ class Plane:
         """Σ (..., D, D) → B Σ Bᵀ (..., 2, 2), the covariance of the projected Gaussian."""
         return self.basis @ covariances @ self.basis.T
 
+    def hidden(self, x: Floats) -> Floats:
+        """How far a point (D,) lies off the plane. Adding it moves the slice to pass through x."""
+        return x - self.lift(self.project(x)) if len(x) > 2 else np.zeros(len(x))
+
     def lift(self, positions: Floats, like: Floats | None = None) -> Floats:
         """Positions (..., 2) → points (..., D).
 
