@@ -1,6 +1,7 @@
 """A Markov chain whose states are seen: P(qₜ | qₜ₋₁ … q₁) = P(qₜ | qₜ₋₁) = aᵢⱼ."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import lcm
 
 import numpy as np
@@ -12,20 +13,22 @@ from pmviz.models.hmm.logs import log
 
 @dataclass(frozen=True, eq=False)
 class Walk:
-    """A sampled path (T,), and the uniform number that chose each of its states."""
+    """A sampled path (T,), the uniform number behind each state, and the visits so far (T, N)."""
 
     states: Ints
     draws: Floats
+    visits: Ints
 
-    def visits(self, t: int, size: int) -> Ints:
-        """How often each state was seen up to and including time t."""
-        return np.bincount(self.states[: t + 1], minlength=size)
+    @cached_property
+    def shares(self) -> Floats:
+        return self.visits / np.arange(1, len(self.states) + 1)[:, None]
 
 
 def walk(chain: Chain, length: int, seed: int) -> Walk:
     """Each draw u picks the state whose stretch of the cumulative row holds it."""
     draws = np.random.default_rng(seed).random(length)
-    return Walk(chain.follow(draws), draws)
+    states = chain.follow(draws)
+    return Walk(states, draws, np.eye(len(chain), dtype=np.intp)[states].cumsum(axis=0))
 
 
 def stretches(row: Floats) -> Floats:
@@ -64,11 +67,13 @@ class LongRun:
     """Where pₜ goes.
 
     closed: the groups of states that are never left. With several, the limit depends on π.
+    periodic: whether some start would have no limit.
     period: how many distributions pₜ goes round for ever; 1 if it has a limit.
     stationary (N,): that limit, or else the average of the round. It satisfies p·A = p.
     """
 
     closed: tuple[Ints, ...]
+    periodic: bool
     period: int
     stationary: Floats
 
@@ -84,7 +89,7 @@ def long_run(chain: Chain) -> LongRun:
         if np.allclose(following, cycle[0], rtol=0, atol=1e-9):
             break
         cycle.append(following)
-    return LongRun(closed, len(cycle), np.mean(cycle, axis=0))
+    return LongRun(closed, turn > 1, len(cycle), np.mean(cycle, axis=0))
 
 
 def closed_classes(transition: Floats) -> tuple[Ints, ...]:

@@ -59,13 +59,17 @@ class Arrow:
 
 
 class Layout:
-    """A left-to-right chain lies in a row, and any other on a ring. Points are complex numbers."""
+    """A chain that moves only on, or only to neighbours, lies in a row; any other on a ring.
+
+    Points are complex numbers.
+    """
 
     def __init__(self, graph: Graph, size: QSizeF) -> None:
         self.graph, self.size = graph, size
         count = len(graph.names)
-        backwards = np.tril(graph.transition, -1).any()
-        self.in_a_row = count <= 2 or (count <= _MOST_IN_A_ROW and not backwards)
+        jumps = np.subtract(*np.nonzero(graph.transition)[::-1])
+        in_line = (jumps >= 0).all() or (abs(jumps) <= 1).all()
+        self.in_a_row = bool(in_line) and count <= _MOST_IN_A_ROW
         self.tangled = count > 3 and not self.in_a_row
         self.radius, self.centres, self.outwards = self._row() if self.in_a_row else self._ring()
         self.text_size = round(min(max(self.radius / theme().scale * 0.42, SMALL - 1), 22))
@@ -103,16 +107,18 @@ class Layout:
         # Loops point sideways where they can, because height is what a screen lacks.
         outwards = (turns.real * 2.5 + 1j * turns.imag) if count <= 6 else turns
         outwards = outwards / np.abs(outwards)
-        radius = min(min(width / 1.15, height) / (6.3 + 0.85 * count), theme().px(50))
+        across = 6.3 + 0.85 * count  # in radii; a triangle or a square can be squashed flatter
+        down = across - 2 * (count <= 4)
+        radius = min(width / 1.25 / across, height / down, theme().px(50))
         radius = max(radius, min(min(width, height) / (1.0 * count + 6), theme().px(16)), 1.0)
         room = 2.9 if self.graph.transition.diagonal().any() or self._has_ends() else 1.3
         reach = outwards * (room - 1)
-        top, bottom = (radius * (1 + max(way.max(), 0.3)) for way in (-reach.imag, reach.imag))
-        if self._has_ends():
+        top, bottom = (radius * (1 + max(way.max(), 0.4)) for way in (-reach.imag, reach.imag))
+        if self.graph.end is not None:
             top = bottom = radius * room
         tall = max(height - top - bottom, 1) / np.ptp(turns.imag)
         wide = max(width - 2 * radius * (room + 0.4), 1) / np.ptp(turns.real)
-        tall, wide = min(tall, 1.25 * wide), min(wide, 1.9 * tall)
+        tall, wide = min(tall, 1.25 * wide), min(wide, max(1.9 * tall, 5.5 * radius))
         middle_y = (height + top - bottom - tall * (turns.imag.max() + turns.imag.min())) / 2
         centres = width / 2 + wide * turns.real + 1j * (middle_y + tall * turns.imag)
         return radius, centres.tolist(), outwards.tolist()
@@ -124,8 +130,10 @@ class Layout:
         """The four points of a cubic curve, from rim to rim."""
         (i, j), radius = edge, self.radius
         if OUTSIDE in edge:
-            centre, turn = self.centres[max(edge)], 2.5 if self.in_a_row else 1.25
-            way = self.outwards[max(edge)] * cmath.rect(radius, -turn if i == OUTSIDE else turn)
+            centre, outward = self.centres[max(edge)], self.outwards[max(edge)]
+            # On a ring, a start takes the side of the loop that is nearer to mid-height.
+            turn = 2.5 if self.in_a_row else math.copysign(1.3, outward.real * outward.imag + 1e-9)
+            way = outward * cmath.rect(radius, -turn if i == OUTSIDE else turn)
             points = [centre + way * far for far in (1, 1.4, 1.8, 2.35)]
             return points[::-1] if i == OUTSIDE else points
         here, there = self.centres[i], self.centres[j]
@@ -133,14 +141,24 @@ class Layout:
             shape = ((1, -0.42), (2.9, -0.5), (2.9, 0.5), (1, 0.42))
             return [here + self.outwards[i] * cmath.rect(radius * r, angle) for r, angle in shape]
         along = (there - here) / abs(there - here)
-        bend = 0.0
-        if self.in_a_row and abs(i - j) > 1:
-            bend = -radius * (5.4 - 3.6 / abs(i - j))
-        elif self.graph.transition[j, i] or self._blocked(i, j):
-            bend = min(0.16 * abs(there - here), 1.15 * radius) * (1.5 if self.in_a_row else 1)
-        control = (here + there) / 2 - 1j * along * bend
+        control = (here + there) / 2 - 1j * along * self._bend(i, j)
         begin, end = (at + radius * (control - at) / abs(control - at) for at in (here, there))
         return [begin, begin + (control - begin) * 2 / 3, end + (control - end) * 2 / 3, end]
+
+    def _bend(self, i: int, j: int) -> float:
+        """How far to its left an arrow is pulled, to clear its opposite and any circle."""
+        if self.in_a_row and abs(i - j) > 1:
+            return -self.radius * (5.4 - 3.6 / abs(i - j))
+        if not (self.graph.transition[j, i] or self._blocked(i, j)):
+            return 0.0
+        bend = min(
+            max(0.16 * abs(self.centres[j] - self.centres[i]), 0.7 * self.radius), 1.1 * self.radius
+        )
+        if self.in_a_row:
+            return 1.3 * bend
+        # Between neighbours on a ring, the room is on the outside.
+        count = len(self.centres)
+        return bend * {1: 1.7, count - 1: 0.15}.get((j - i) % count, 1)
 
     def _blocked(self, i: int, j: int) -> bool:
         middle = (self.centres[i] + self.centres[j]) / 2
@@ -166,7 +184,9 @@ class Layout:
         breadth = self._metrics.horizontalAdvance(text) + 0.4 * height
         if OUTSIDE in edge:
             outer, away = (begin, -way) if edge[0] == OUTSIDE else (tip, way)
-            spots = [outer + math.copysign(height / 2, away.imag) * 1j]
+            beside = math.copysign(breadth / 2, away.real)
+            over = math.copysign(height / 2, away.imag) * 1j
+            spots = [outer + (over if abs(away.imag) > 0.5 else beside)]
         else:
             shares = (0.5,) if edge[0] == edge[1] else _NEAR_SOURCE if self.tangled else _MIDWAY
             spots = [complex(at.x(), at.y()) for at in map(line.pointAtPercent, shares)]
