@@ -11,15 +11,15 @@ from pmviz.ui import widgets
 _BRIEF_MS = 3000
 
 
-class Banner(QWidget):
+class Banner(widgets.Surface):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, objectName="banner")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        super().__init__("banner", parent)
         self.message = widgets.label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._offers = widgets.row()
         dismiss = widgets.tool_button("x", tr("Dismiss"), self.hide)
-        self._busy = QProgressBar(maximum=0, textVisible=False, maximumWidth=120)
+        self._busy = QProgressBar(maximum=0, textVisible=False)
+        self._busy.setMaximumWidth(120)
         layout = widgets.row(self.message, self._busy, self._offers, dismiss, margins=(14, 3))
         layout.setStretch(0, 1)
         self.setLayout(layout)

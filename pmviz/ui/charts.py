@@ -28,6 +28,7 @@ class Plot(pg.PlotWidget):
         super().__init__(enableMenu=False)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the cache would export as a bitmap
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.setContentsMargins(0, theme().px(6), theme().px(10), 0)

@@ -7,12 +7,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QAbstractItemView,
     QAbstractSlider,
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QListWidget,
     QTabBar,
+    QTableView,
     QWidget,
 )
 
@@ -23,8 +24,8 @@ from pmviz.ui.theme import theme
 if TYPE_CHECKING:
     from pmviz.ui.window import Window
 
-_KEY_USERS = (QAbstractSlider, QAbstractItemView, QAbstractSpinBox, QComboBox, QTabBar)
-_CLICKER = ("PgDown", "PgUp", "F5", "F1")
+_ARROW_USERS = (QAbstractSlider, QAbstractSpinBox, QComboBox, QListWidget, QTabBar)
+_ARROWS = ("Left", "Right", "Home", "End", "Space")
 _ZOOM_STEP = 0.1
 
 
@@ -116,12 +117,14 @@ class Commands(QObject):
 
     def _share_keys(self, _: QWidget | None, focus: QWidget | None) -> None:
         """A control reached with Tab keeps the plain keys. The clicker's always come here."""
-        takes_all = isinstance(focus, _KEY_USERS) or bool(focus and focus.property("wantsKeys"))
+        typing = isinstance(focus, QTableView) or bool(focus and focus.property("wantsKeys"))
 
         def ours(key: str) -> bool:
             if key == "Space" and isinstance(focus, QAbstractButton):
                 return False
-            return not takes_all or key in _CLICKER or key in ("Esc", "Shift+F5") or "Ctrl" in key
+            if key in _ARROWS:
+                return not (typing or isinstance(focus, _ARROW_USERS))
+            return not (typing and len(key) == 1)
 
         for action, keys in self._keys.items():
             action.setShortcuts([QKeySequence(key) for key in keys if ours(key)])

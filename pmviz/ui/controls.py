@@ -126,13 +126,15 @@ class Controls(QWidget):
         return box
 
     def check(self, key: str, title: str, *, when: When = None) -> QCheckBox:
-        box = QCheckBox(title, focusPolicy=Qt.FocusPolicy.TabFocus)
+        box = QCheckBox(title)
+        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         box.clicked.connect(lambda checked: self._edit(key, checked))
         self.add(key, box, sync=lambda scene: box.setChecked(bool(getattr(scene, key))), when=when)
         return box
 
     def integer(self, key: str, title: str, low: int, high: int, *, when: When = None) -> QSpinBox:
-        box = QSpinBox(accessibleName=title, keyboardTracking=False)
+        box = widgets.named(QSpinBox(), title)
+        box.setKeyboardTracking(False)
 
         def sync(scene: Any) -> None:
             value = getattr(scene, key)
@@ -164,7 +166,7 @@ class Controls(QWidget):
         when: When = None,
     ) -> QLineEdit:
         """`read` turns what was typed into the key's value, and may raise InputError."""
-        line = QLineEdit(accessibleName=title or key, maxLength=2**24)
+        line = widgets.named(QLineEdit(maxLength=2**24), title or key)
 
         def commit() -> None:
             if line.isModified():

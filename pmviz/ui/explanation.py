@@ -2,11 +2,10 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
 
 from pmviz.explain.explanation import Explanation
 from pmviz.explain.palette import Role
-from pmviz.ui import formula
+from pmviz.ui import formula, widgets
 from pmviz.ui.theme import LARGE, theme
 
 HEIGHT = 148
@@ -15,12 +14,11 @@ _LINE_GAP = 0.3  # ems
 _WRAP = Qt.TextFlag.TextWordWrap
 
 
-class ExplanationPanel(QWidget):
+class ExplanationPanel(widgets.Surface):
     """Its height is fixed, so that the picture holds still; long formulas shrink instead."""
 
     def __init__(self) -> None:
-        super().__init__(objectName="explanation")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        super().__init__("explanation")
         self.setFixedHeight(theme().px(HEIGHT))
         self.explanation = Explanation("")
         self._role: Role = "text"

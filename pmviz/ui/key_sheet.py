@@ -1,6 +1,5 @@
 """The list of keys that `?` lays over the window."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -11,10 +10,10 @@ from pmviz.ui.commands import Commands
 _TEXT = "font-size: 15px"  # at any text size, the whole list must fit
 
 
-class KeySheet(QWidget):
+class KeySheet(widgets.Surface):
     def __init__(self, window: QWidget, commands: Commands) -> None:
-        super().__init__(window, objectName="keys", accessibleName=tr("Keys"))
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        super().__init__("keys", window)
+        self.setAccessibleName(tr("Keys"))
         self.setStyleSheet(f"QLabel {{ {_TEXT} }}")
         grid = QGridLayout(self)
         grid.setContentsMargins(28, 22, 28, 22)

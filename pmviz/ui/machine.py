@@ -20,8 +20,6 @@ def fonts() -> str:
     apply_theme()
     if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
         raise InputError(
-            Text(
-                "No font has Chinese characters. On Debian or Ubuntu: sudo apt install fonts-noto-cjk"
-            )
+            Text("No font has Chinese. On Debian or Ubuntu: sudo apt install fonts-noto-cjk")
         )
     return ", ".join(app.font().families())

@@ -18,7 +18,8 @@ PANEL_WIDTH = 296
 def control_panel() -> tuple[QScrollArea, QVBoxLayout]:
     """The column at the left, and the layout inside it, which ends in a stretch."""
     inside = widgets.column(widgets.STRETCH, gap=10, margins=(12, 10))
-    panel = QScrollArea(objectName="panel", widgetResizable=True)
+    panel = QScrollArea(widgetResizable=True)
+    panel.setObjectName("panel")
     panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     panel.setFixedWidth(theme().px(PANEL_WIDTH))

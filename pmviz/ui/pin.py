@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from pmviz.explain.numbers import num
 from pmviz.i18n import tr
@@ -19,12 +19,11 @@ _WIDE_ENOUGH_FOR_SIDES = 1700
 _NARROW_EXPLANATION = 210
 
 
-class Pin(QWidget):
+class Pin(widgets.Surface):
     """It moves from tab to tab with the user, so K-means can stand beside GMM."""
 
     def __init__(self, document: Document, unpin: Callable[[], object]) -> None:
-        super().__init__(objectName="pin")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        super().__init__("pin")
         self.stage = Stage(document)
         self.stage.pictures.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setLayout(widgets.row(self.stage, margins=(1, 0)))

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar
 
 from pmviz.i18n import tr
 from pmviz.ui import widgets
@@ -14,10 +14,9 @@ _NEXT_WIDTH = 270
 _BEFORE_PROGRESS_MS = 200
 
 
-class Player(QWidget):
+class Player(widgets.Surface):
     def __init__(self, document: Document) -> None:
-        super().__init__(objectName="player")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        super().__init__("player")
         self.document = document
         px = theme().px
         self.first = widgets.tool_button("skip-back", tr("First step"), lambda: self.jump(0))
@@ -38,7 +37,7 @@ class Player(QWidget):
         self.speed.setRange(0, len(_STEPS_A_SECOND) - 1)
         self.speed.setValue(document.memory.get("speed", 3))
         self.speed.valueChanged.connect(self._set_speed)
-        self.progress = QProgressBar(textVisible=False, accessibleName=tr("Progress"))
+        self.progress = widgets.named(QProgressBar(textVisible=False), tr("Progress"))
         self.progress.setFixedWidth(px(70))
         self.cancel = widgets.tool_button("x", tr("Stop computing"), document.solver.stop)
 

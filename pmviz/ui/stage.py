@@ -18,15 +18,14 @@ SIDE_WIDTH = 250
 _BEFORE_VEIL_MS = 200
 
 
-class Stage(QWidget):
+class Stage(widgets.Surface):
     """The owner places `controls`, which stay hidden until then."""
 
     unplaced = Signal(object)
     """An InputError that has no control to stand beside."""
 
     def __init__(self, document: Document, captioned: bool = True) -> None:
-        super().__init__(objectName="stage")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        super().__init__("stage")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.document = document
         self._captioned = captioned
@@ -54,7 +53,7 @@ class Stage(QWidget):
         self._veil.hide()
         self.pictures.installEventFilter(self)
         self._slow = QTimer(self, singleShot=True, interval=_BEFORE_VEIL_MS)
-        self._slow.timeout.connect(lambda: document.solver.stale and self._cover(0.75))
+        self._slow.timeout.connect(lambda: self._cover(0.75) if document.solver.stale else None)
 
         document.changed.connect(self._scene_changed)
         document.refused.connect(self._refused)

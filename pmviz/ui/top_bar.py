@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QTabBar, QToolButton
 
 from pmviz.i18n import LANGUAGES, language, tr
 from pmviz.session.drafts import drafts
@@ -20,17 +20,16 @@ if TYPE_CHECKING:
     from pmviz.ui.window import Window
 
 
-class TopBar(QWidget):
+class TopBar(widgets.Surface):
     def __init__(self, window: "Window", commands: Commands) -> None:
-        super().__init__(objectName="topBar")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        super().__init__("topBar")
         self._window, self._commands = window, commands
-        self.tabs = QTabBar(drawBase=False, expanding=False, accessibleName=tr("Topics"))
+        self.tabs = widgets.named(QTabBar(drawBase=False, expanding=False), tr("Topics"))
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for kind in KINDS.values():
             self.tabs.addTab(str(kind.title))
-        for chosen in (self.tabs.currentChanged, self.tabs.tabBarClicked):
-            chosen.connect(lambda index: index >= 0 and window.show_tab(list(KINDS)[index]))
+        self.tabs.currentChanged.connect(self._chosen)
+        self.tabs.tabBarClicked.connect(self._chosen)  # during a lesson, the current tab too
 
         lessons = self._menu("presentation", tr("Lessons"), self._fill_lessons)
         lessons.setText(tr("Lessons"))
@@ -54,6 +53,10 @@ class TopBar(QWidget):
             self.tabs.setProperty("aside", in_lesson)
             self.tabs.style().polish(self.tabs)
             self.tabs.update()
+
+    def _chosen(self, index: int) -> None:
+        if index >= 0:
+            self._window.show_tab(list(KINDS)[index])
 
     def _button(self, name: str) -> QToolButton:
         action = self._commands[name]

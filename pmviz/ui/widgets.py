@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
@@ -22,7 +23,23 @@ from pmviz.ui.theme import theme
 
 STRETCH = None
 """Empty space that grows, in a `row` or a `column`."""
+WidgetT = TypeVar("WidgetT", bound=QWidget)
 Item = QWidget | QLayout | None
+
+
+class Surface(QWidget):
+    """A widget that the style sheet paints, by its name."""
+
+    def __init__(self, name: str, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setObjectName(name)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+
+
+def named(widget: WidgetT, name: str) -> WidgetT:
+    """Give a widget the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -48,7 +65,8 @@ def button(text: str, action: Callable[[], object], primary: bool = False) -> QP
 
 
 def tool_button(icon: str, name: str, action: Callable[[], object] | None = None) -> QToolButton:
-    widget = QToolButton(toolTip=name, accessibleName=name)
+    widget = named(QToolButton(), name)
+    widget.setToolTip(name)
     widget.setIcon(theme().icon(icon))
     widget.setIconSize(QSize(theme().px(20), theme().px(20)))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -59,7 +77,7 @@ def tool_button(icon: str, name: str, action: Callable[[], object] | None = None
 
 def combo(name: str) -> QComboBox:
     """A drop-down list that never widens its panel."""
-    widget = QComboBox(accessibleName=name, maxVisibleItems=20, minimumContentsLength=4)
+    widget = named(QComboBox(maxVisibleItems=20, minimumContentsLength=4), name)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -67,7 +85,7 @@ def combo(name: str) -> QComboBox:
 
 
 def slider(name: str) -> QSlider:
-    widget = QSlider(Qt.Orientation.Horizontal, accessibleName=name)
+    widget = named(QSlider(Qt.Orientation.Horizontal), name)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget
 
@@ -85,7 +103,8 @@ def column(*items: Item, gap: int = 6, margins: tuple[int, int] = (0, 0)) -> QVB
 
 
 def holder(layout: QLayout, name: str = "") -> QWidget:
-    widget = QWidget(objectName=name)
+    widget = QWidget()
+    widget.setObjectName(name)
     widget.setLayout(layout)
     return widget
 

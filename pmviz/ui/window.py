@@ -60,7 +60,8 @@ class Window(QWidget):
         self._pinned: Document | None = None
         self._pin: Pin | None = None
         self._keys: KeySheet | None = None
-        self._blank = QWidget(self, objectName="blank", visible=False)
+        self._blank = widgets.Surface("blank", self)
+        self._blank.hide()
         self.setLayout(widgets.column())
         remembered = str(settings().value("tab"))
         self.kind = scene.kind if scene else remembered if remembered in KINDS else "kmeans"
@@ -131,7 +132,8 @@ class Window(QWidget):
     def navigate(self, by: int) -> None:
         if self._blank.isVisible():
             self.toggle_blank()
-        elif self._in_lesson and self.lecture:
+        elif self._in_lesson and self.lecture and self.slides:
+            self.slides.setFocus()  # an editor would take the clicker's other keys as typing
             self.lecture.move(by)
         else:
             self.page.player.step(by)
@@ -200,7 +202,7 @@ class Window(QWidget):
             self.toggle_blank()
         else:
             self.present(False)
-            (self.stage or self._stack.currentWidget()).setFocus()
+            (self.stage or self).setFocus()
 
     def present(self, presenting: bool) -> None:
         if presenting == self.presenting:

@@ -86,7 +86,7 @@ class _Objects(QPyTextObject):
         return self.items[style.intProperty(_INDEX)].size(em, document.textWidth() - em)
 
     def drawObject(
-        self, painter: QPainter, area: QRectF, _: QTextDocument, __: int, style: QTextFormat
+        self, painter: QPainter, area: Any, _: QTextDocument, __: int, style: QTextFormat
     ) -> None:
         self.items[style.intProperty(_INDEX)].draw(painter, area)
 
@@ -136,7 +136,7 @@ class Card(QWidget):
             )
             painter.translate(self._origin())
             context = QAbstractTextDocumentLayout.PaintContext()
-            context.palette = self.palette()  # type: ignore[attr-defined]
+            context.palette = self.palette()
             self.text.documentLayout().draw(painter, context)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -193,7 +193,7 @@ class Card(QWidget):
                 style.setBackground(theme().colour("panel"))
             cursor.setBlockFormat(style)
             for span in block.textFormats():
-                self._style_span(block.position() + span.start, span.length, span.format)  # type: ignore[attr-defined]
+                self._style_span(block.position() + span.start, span.length, span.format)
             block = block.next()
         for frame in self.text.rootFrame().childFrames():
             if isinstance(frame, QTextTable):

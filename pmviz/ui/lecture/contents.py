@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget
 
 from pmviz.i18n import tr
 from pmviz.session import lesson_edit
@@ -20,20 +20,20 @@ Edit = Callable[[Callable[[Path], object], int, str], object]
 """Takes a change to the file, the slide to show afterwards, and the words that report it."""
 
 
-class Contents(QWidget):
+class Contents(widgets.Surface):
     def __init__(self, lecture: Lecture, edit: Edit) -> None:
-        super().__init__(objectName="contents")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        super().__init__("contents")
         self.setFixedWidth(theme().px(WIDTH))
         self._lecture, self._edit = lecture, edit
         self._listed: Lesson | None = None
         self._name = widgets.label(role="heading", wrap=True)
-        self.list = QListWidget(accessibleName=tr("Contents"), wordWrap=True)
+        self.list = widgets.named(QListWidget(), tr("Contents"))
+        self.list.setWordWrap(True)
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(lambda row: lecture.go_to(row))
         self.words = {
-            key: QLineEdit(placeholderText=name, accessibleName=name)
+            key: widgets.named(QLineEdit(placeholderText=name), name)
             for key, name in (("title", tr("Title")), ("caption", tr("Caption")))
         }
         for key, line in self.words.items():

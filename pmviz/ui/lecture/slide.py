@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from pmviz.i18n import tr
 from pmviz.session.fields import spoken
@@ -19,13 +19,12 @@ _ONE_ROW = 40
 _INLINE_CONTROL_WIDTH = 300
 
 
-class SlideView(QWidget):
+class SlideView(widgets.Surface):
     followed = Signal(str)
     complained = Signal(object)
 
     def __init__(self, lesson: Lesson, prepared: Prepared) -> None:
-        super().__init__(objectName="slide")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        super().__init__("slide")
         self.prepared = prepared
         self.slide = slide = lesson.slides[prepared.number]
         self.title = widgets.label(lesson.slide_title(prepared.number))

@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 _BEFORE_BUILDING_AHEAD_MS = 350  # after the step's animation
 
 
-class LectureView(QWidget):
+class LectureView(widgets.Surface):
     def __init__(self, lecture: Lecture, window: "Window") -> None:
-        super().__init__(objectName="slide", focusPolicy=Qt.FocusPolicy.ClickFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        super().__init__("slide")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.lecture, self._window = lecture, window
         self._views: dict[Prepared, SlideView] = {}
         self._shown: SlideView | None = None
@@ -49,7 +49,7 @@ class LectureView(QWidget):
 
     @property
     def slide(self) -> QWidget:
-        return self._stack.currentWidget()
+        return self._shown or self._empty
 
     @property
     def stage(self) -> Stage | None:
@@ -82,7 +82,7 @@ class LectureView(QWidget):
     def _footer(self) -> QWidget:
         lecture, window = self.lecture, self._window
         self.next = widgets.tool_button("caret-right", tr("Next step"), lambda: lecture.move(1))
-        self._progress = QProgressBar(textVisible=False, accessibleName=tr("Progress"))
+        self._progress = widgets.named(QProgressBar(textVisible=False), tr("Progress"))
         self._place = widgets.label(role="caption")
         self._return = widgets.button(tr("Back to the script (R)"), lecture.return_to_script, True)
         self._what_if = widgets.tool_button("sliders-horizontal", tr("What if? Show all controls"))
@@ -110,15 +110,15 @@ class LectureView(QWidget):
     def _show(self) -> None:
         lecture = self.lecture
         view = self._view_of(lecture.current) if lecture.current else None
-        if view is not self._shown:
-            if self.stage:
-                self.stage.view.leave()
-            self._shown = view
-            if not self.contents.isAncestorOf(self.focusWidget() or self):
-                (view.card if view and view.card else self).setFocus()
+        if view is not self._shown and self.stage:
+            self.stage.view.leave()
+        self._shown = view
         if view and lecture.beat:
             view.show_beat(lecture.beat, lecture.what_if, lecture.off_script)
         self._stack.setCurrentWidget(view or self._empty)
+        self.setFocusProxy(view.card if view and view.card else None)  # type: ignore[arg-type]
+        if self.isVisible() and not self.contents.isAncestorOf(self.focusWidget() or self):
+            self.setFocus()
         count = len(lecture.lesson.slides)
         self._empty.setText(
             "" if count else tr("This lesson is empty. Set a tab up, then press Ctrl+L to add it.")
