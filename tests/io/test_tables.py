@@ -140,6 +140,10 @@ def test_an_id_column_is_left_out_and_said_so(name):
     assert "as an ID" in notes(read(text))
 
 
+def test_dates_saved_as_day_numbers_are_left_out():
+    assert read("date,a\n45293,1\n45293,2").columns == ("a",)
+
+
 def test_a_column_that_counts_may_be_data():
     assert read("x,y,z\n" + "".join(f"{i},{i % 3}.5,2\n" for i in range(12))).points.shape[1] == 3
     assert read("".join(f"{i},{2 * i}\n" for i in range(12))).points.shape == (12, 2)
@@ -177,7 +181,9 @@ def test_an_ambiguous_file_gets_a_question_whose_answers_settle_it(text):
     ("content", "columns", "cause"),
     [
         ("", None, "empty"),
-        ("a,b\n", None, "no column of numbers"),
+        ("a,b\n", None, "no rows below"),
+        ("a,b\nc,d\n", None, "no column of numbers"),
+        pytest.param("1," * 10**6, None, "line is longer", id="one endless line"),
         (CLEAN, ["kind"], "text has no mean"),
         (CLEAN, ["width"], "Choose from: length, mass, kind"),
         (CLEAN, ["mass", "MASS"], "twice"),

@@ -25,7 +25,7 @@ def test_the_picture_follows_the_choices_and_cancel_takes_them_all_back(tab):
     preview = offer(tab, BIRDS)
     assert tab.canvas.data.columns == ("<b>wing", "mass", "tail")
     assert "missing values: 1" in preview.notes.text()
-    assert "ID: id" in preview.notes.text()
+    assert "ID or a date: id" in preview.notes.text()
 
     cell = preview.grid.visualItemRect(preview.grid.item(0, 2))
     tick = QPoint(cell.left() + 10, cell.center().y())

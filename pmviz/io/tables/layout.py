@@ -37,6 +37,8 @@ def find_layout(text: str, options: ReadOptions) -> Layout:
     rows = rows[: max(12, options.header or 0, _PROBE_CELLS // len(rows[-1].cells))]
     width = usual_width(rows)
     numeric = _numeric_columns(rows, width)
+    if not any(numeric) and len(rows) == 1 and width > 1:
+        raise InputError(Text("The table has no rows below its header."), ("data",))
     if not any(numeric):
         raise InputError(
             Text("The table has no column of numbers, and text has no mean or distance."), ("data",)

@@ -11,7 +11,7 @@ from pmviz.io.files import decode
 from pmviz.io.tables import cells
 from pmviz.io.tables.columns import read_columns
 from pmviz.io.tables.layout import find_layout
-from pmviz.io.tables.options import ReadOptions
+from pmviz.io.tables.options import ReadOptions, check_size
 from pmviz.io.tables.rows import unbracket
 from pmviz.io.tables.table import Column, Table, looks_like_id
 from pmviz.io.tables.workbook import is_workbook, sheet_text
@@ -34,7 +34,10 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
     else:
         text = unbracket(decode(content)) if content else ""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    least_rows = text.count("\n") // 3  # allowing for empty lines; past the limits, refuse at once
+    check_size(least_rows, 1)
     layout = find_layout(text, options)
+    check_size(least_rows, len(layout.names))
 
     start = 0
     for _ in range(layout.first_line - 1):

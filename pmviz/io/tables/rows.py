@@ -14,6 +14,7 @@ from pmviz.io.tables.options import ReadOptions
 
 SPACES = " "
 CHUNK_CHARACTERS = 2**17  # parsed in a few milliseconds, so other threads keep running
+MAX_LINE_CHARACTERS = 100_000
 _PROBE_CHARACTERS = 2**13
 _PROBE_LINES = 60
 _POINT = re.compile(r"[(\[（]([^()\[\]（）\n,，]+[,，][^()\[\]（）\n]+)[)\]）]")
@@ -30,6 +31,11 @@ def chunks(text: str, size: int = CHUNK_CHARACTERS) -> Iterator[str]:
     start = 0
     while start < len(text):
         end = text.find("\n", start + size) + 1 or len(text)
+        if end - start - size > MAX_LINE_CHARACTERS:
+            raise InputError(
+                Text("A line is longer than {limit:,} characters.", limit=MAX_LINE_CHARACTERS),
+                ("data",),
+            )
         quotes = text.count('"', start, end)
         while quotes % 2 and end < min(len(text), start + size + CHUNK_CHARACTERS):
             further = text.find("\n", end) + 1 or len(text)
@@ -50,7 +56,7 @@ def unbracket(text: str) -> str:
 
 def top(text: str) -> str:
     """Enough of the first lines to see the table's layout in."""
-    lines = re.match(rf"(?:\s*.*\n){{0,{_PROBE_LINES}}}", text[: 8 * CHUNK_CHARACTERS])
+    lines = re.match(rf"(?:\s*+.*+\n){{0,{_PROBE_LINES}}}", text[: 8 * CHUNK_CHARACTERS])
     return next(chunks(text, max(_PROBE_CHARACTERS, lines.end() if lines else 0)), "")
 
 
@@ -95,7 +101,7 @@ def find_separator(text: str, options: ReadOptions) -> str:
     """Commas and spaces come last, because they also occur inside numbers and names."""
     if options.separator:
         return options.separator
-    if declared := re.match(r'"?sep=(.)"?\n', text):
+    if declared := re.match(r'"?sep=([,;|\t ])"?\n', text):
         return declared[1]
     for separator in "\t;|；，":
         if separator in text and _rows_if_table(text, separator):

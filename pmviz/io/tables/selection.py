@@ -60,7 +60,7 @@ def _unused_columns(table: Table, used: Sequence[str], label: Column | None) -> 
     unused = [c for c in table.columns if c.name not in used and c is not label]
     notes = []
     if ids := ", ".join(column.name for column in unused if column.is_id):
-        notes.append(Text("Left out as an ID: {names}.", names=ids))
+        notes.append(Text("Left out as an ID or a date: {names}.", names=ids))
     if texts := ", ".join(column.name for column in unused if not column.is_id):
         notes.append(Text("Left out, as not numbers: {names}.", names=texts))
     return notes

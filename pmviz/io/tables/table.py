@@ -19,6 +19,7 @@ _FEW = 10
 _ID_NAME = re.compile(
     r"(.*[ _.-])?(id|index|idx)|no\.?|nr\.?|#|row|rownames?|unnamed: 0|.*(序号|编号|学号)"
 )
+_DATE_NAME = re.compile(r"(.*[ _])?date|.*日期")
 _AXIS_NAME = re.compile(r"[xyzt]\d?|time")
 _LABEL_NAME = re.compile(r"label|class|target|species|category|group|类别|标签|分类|种类|品种")
 
@@ -109,6 +110,8 @@ class Table:
 
 def looks_like_id(name: str, values: Floats, first_of_many: bool) -> bool:
     """Whole numbers under a name such as “id”, or a first column that only counts the rows."""
+    if _DATE_NAME.fullmatch(cells.key(name)):  # a spreadsheet's day numbers
+        return bool(np.all(np.isnan(values) | (values > 10_000)))
     if _ID_NAME.fullmatch(cells.key(name)) or re.search("[a-z](ID|Id)$", name):
         known = values[~np.isnan(values)]
         return bool(np.all(known == np.round(known))) and 2 * len(np.unique(known)) > len(known)

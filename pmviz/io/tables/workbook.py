@@ -4,7 +4,6 @@ import csv
 import io
 import re
 import zipfile
-import zlib
 from typing import IO
 
 from pmviz.errors import InputError
@@ -22,7 +21,7 @@ def is_workbook(content: bytes) -> bool:
 
 def sheet_text(content: bytes, wanted: str | None) -> tuple[str, tuple[str, ...]]:
     """The wanted sheet or the first with numbers, and all the sheets' names with that one first."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineWorkbook
 
     try:
         if content.startswith(_ZIP):
@@ -39,8 +38,9 @@ def sheet_text(content: bytes, wanted: str | None) -> tuple[str, tuple[str, ...]
                 ("sheet",),
             )
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, OSError, EOFError,
-            RuntimeError, UnicodeError) as error:  # fmt: skip
+    except InputError:
+        raise
+    except Exception as error:  # a damaged archive fails in many ways
         raise InputError(
             Text("This workbook is damaged or locked. Save it again as xlsx or CSV."), ("data",)
         ) from error
