@@ -183,6 +183,7 @@ class Window(QWidget):
             self.resume_lesson()
 
     def toggle_blank(self) -> None:
+        self._leave()  # a blank screen cannot say that the microphone is open
         self._blank.setGeometry(self.rect())
         self._blank.setVisible(self._blank.isHidden())
         self._blank.raise_()
