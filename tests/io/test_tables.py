@@ -84,6 +84,15 @@ def test_labels_far_down_a_long_file_keep_their_letters():
     assert read(text.encode(), label="kind").class_names == ("a", "企鹅")
 
 
+def test_a_long_column_of_names_is_no_label_and_disturbs_nothing():
+    text = "name;x;c\n" + "".join(f"n{i};{i},5;a, b\n" for i in range(30_000))
+    chosen = read(text, label="c")
+    assert np.array_equal(chosen.points[:, 0], np.arange(30_000) + 0.5)
+    assert chosen.class_names == ("a, b",)
+    with pytest.raises(InputError, match="different values"):
+        read(text, label="name")
+
+
 def test_no_header():
     chosen = read(BODY, label="x3")
     assert (chosen.points.tolist(), chosen.columns) == (POINTS, ("x1", "x2"))

@@ -23,8 +23,8 @@ _PLAIN = re.compile(r"-?\d{1,20}\.?\d{0,30}")
 
 
 class ColumnReader:
-    def __init__(self, decimal: str | None) -> None:
-        self.decimal = decimal
+    def __init__(self, numeric: bool, decimal: str | None) -> None:
+        self.numeric, self.decimal = numeric, decimal
         self.values: list[Floats] = []
         self.codes: list[np.ndarray] = []
         self.words: dict[str, int] = {}
@@ -34,6 +34,10 @@ class ColumnReader:
         self.codes.append(np.full(len(values), NO_WORD, np.int16))
 
     def add_cells(self, texts: Sequence[str]) -> None:
+        if len(self.words) > MAX_WORDS and not self.numeric:
+            self.values.append(np.full(len(texts), np.nan))
+            self.codes.append(np.array([self.words.get(t, MAX_WORDS) for t in texts], np.int16))
+            return
         joined = "\n".join(texts)
         if self.decimal == ",":  # cells with points go the long way round
             joined = joined.replace(".", "_").replace(",", ".")
@@ -47,8 +51,6 @@ class ColumnReader:
         self.codes.append(np.array([known[text][1] for text in texts], np.int16))
 
     def _read(self, text: str) -> tuple[float, int]:
-        if text[:1].isalpha() and len(self.words) > MAX_WORDS:
-            return math.nan, self.words.get(text, MAX_WORDS)
         if self.decimal != "," and _PLAIN.fullmatch(text):
             return float(text), NO_WORD
         if self.decimal is None and cells.doubtful_mark(text) == ",":
@@ -63,7 +65,7 @@ class ColumnReader:
 
 def read_columns(text: str, layout: Layout) -> tuple[list[ColumnReader], np.ndarray]:
     """The columns of `text`, which starts at the first row of data, and each row's line."""
-    readers = [ColumnReader(decimal) for decimal in layout.decimals]
+    readers = list(map(ColumnReader, layout.numeric, layout.decimals))
     line, count, lines = layout.first_line, 0, []
     for chunk in chunks(text):
         if rows := _read_plain(chunk, layout, readers):
@@ -77,10 +79,14 @@ def read_columns(text: str, layout: Layout) -> tuple[list[ColumnReader], np.ndar
 
 def _read_plain(chunk: str, layout: Layout, readers: list[ColumnReader]) -> int:
     """NumPy reads complete rows of plain numbers ten times as fast. 0 if they are not such."""
-    lines = chunk.removesuffix("\n").split("\n")
     if not chunk.strip() or chunk.count('"') % 2 or ' "' in chunk:
         return 0
-    plain = [n and mark != "," for n, mark in zip(layout.numeric, layout.decimals, strict=True)]
+    swapped = set(layout.decimals) == {","} and layout.separator != "," and "." not in chunk
+    lines = (chunk.replace(",", ".") if swapped else chunk).removesuffix("\n").split("\n")
+    plain = [
+        numeric and (swapped or mark != ",")
+        for numeric, mark in zip(layout.numeric, layout.decimals, strict=True)
+    ]
     try:
         records = np.loadtxt(
             lines,
@@ -98,7 +104,8 @@ def _read_plain(chunk: str, layout: Layout, readers: list[ColumnReader]) -> int:
         if plain[index]:
             reader.add_numbers(records[str(index)])
         else:
-            reader.add_cells(records[str(index)].tolist())
+            texts = records[str(index)].tolist()
+            reader.add_cells([text.replace(".", ",") for text in texts] if swapped else texts)
     return len(records)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from pmviz.explain.numbers import percent
@@ -118,13 +118,15 @@ class Axes:
 
         row = QRectF(area.left(), area.bottom() + px(20), area.width(), px(_ROW))
         title_width = QFontMetricsF(theme().font(BODY)).horizontalAdvance(self._titles[0])
-        note_width = min(
-            QFontMetricsF(painter.font()).horizontalAdvance(note) + 1,
-            max(row.width() - title_width - px(20), row.width() / 3),
-        )
-        _write(painter, row.adjusted(row.width() - note_width, 0, 0, 0), note, right)
-        if note and (row.width() + title_width) / 2 + px(20) > row.width() - note_width:
-            row.setRight(row.right() - note_width - px(16))
+        note_width = QFontMetricsF(painter.font()).horizontalAdvance(note) + px(16)
+        if note and note_width + title_width > row.width():  # no room beside the title
+            patch = QRectF(area.bottomRight(), QSizeF(-min(note_width, area.width()), -px(18)))
+            painter.fillRect(patch.normalized(), theme().colour("page", 0.8))
+            _write(painter, patch.normalized(), note, _CENTRED)
+        elif note:
+            _write(painter, row, note, right)
+            if title_width / 2 + note_width > row.width() / 2:
+                row.setRight(row.right() - note_width)
         painter.setPen(theme().colour("text"))
         painter.setFont(theme().font(BODY))
         _write(painter, row, self._titles[0], _CENTRED)

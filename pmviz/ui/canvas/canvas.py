@@ -15,7 +15,6 @@ from pmviz.session.points_data import Dataset
 from pmviz.session.points_edit import erase_points
 from pmviz.session.points_load import same_data
 from pmviz.ui.canvas import gestures
-from pmviz.ui.canvas.dots import marker_radius
 from pmviz.ui.canvas.markers import draw_marker
 from pmviz.ui.canvas.marks import HANDLE_RADIUS, Handles, Mark
 from pmviz.ui.canvas.picture import Picture
@@ -284,7 +283,7 @@ class Canvas(Picture):
 
     def _point_at(self, pixel: Floats) -> int | None:
         assert self.data is not None
-        found, pixels = self.near(self.data, pixel, marker_radius(len(self.data)) + 3)
+        found, pixels = self.near(self.data, pixel, self._radius + 3)
         return int(found[np.hypot(*(pixels - pixel).T).argmin()]) if len(found) else None
 
     def _hover(self, index: int | None) -> None:
@@ -329,7 +328,7 @@ class Canvas(Picture):
         waiting = len(self.data) > gestures.MOST_EDITED_LIVE
         if stroke and (waiting or self.document.scene.points is not self._scene.points):
             for pixel in stroke.unseen(len(self.data))[-_MOST_GHOSTS:]:  # the model lags behind
-                size = marker_radius(len(self.data))
+                size = self._radius
                 draw_marker(painter, QPointF(*pixel), 0, size, theme().colour("muted", 0.7))
 
 

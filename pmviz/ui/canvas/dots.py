@@ -17,6 +17,7 @@ from pmviz.ui.theme import theme
 
 MOST_SHAPES = 3000
 _CROWD = 800
+_USUAL_AREA = 620 * 380
 _BLOCK = 2**15
 _MOST_PATHS = 120  # more are stamped, at whole pixels
 
@@ -67,9 +68,11 @@ def image_of(argb: Colours) -> QImage:
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def marker_radius(count: int) -> float:
+def marker_radius(count: int, viewport: Viewport) -> float:
+    """Smaller as the points get more crowded, in quarters of a pixel."""
+    room = min(max(viewport.width * viewport.height / _USUAL_AREA, 0.3), 4.0)
     size = np.interp(np.log10(max(count, 1)), [1.3, 2.3, 3, 3.5, 4], [6.5, 4.6, 3.5, 2.9, 2.5])
-    return round(float(size) * theme().scale * 4) / 4
+    return round(float(size) * room**0.2 * theme().scale ** 0.5 * 4) / 4
 
 
 class Dots:
@@ -95,7 +98,7 @@ class Dots:
             self._place(viewport, ratio)
         sheet.crowded = len(self._owners) > _CROWD
         if not self.aggregated and (sheet.is_vector or len(self._owners) <= _MOST_PATHS):
-            for (x, y), shape, radius, rgba in self._markers():
+            for (x, y), shape, radius, rgba in self._markers(viewport):
                 draw_marker(sheet.painter, QPointF(x, y), shape, radius, QColor.fromRgba(rgba))
             return
         if self._image is None:
@@ -159,21 +162,23 @@ class Dots:
         dark = theme().dark
         with QPainter(image) as painter:
             painter.translate(-viewport.left, -viewport.top)
-            for (x, y), shape, radius, rgba in self._markers():
+            for (x, y), shape, radius, rgba in self._markers(viewport):
                 half = (int(3 * radius * ratio) + 3) / (2 * ratio)
                 painter.drawImage(
                     QPointF(x - half, y - half), sprite(shape, radius, rgba, ratio, dark)
                 )
         return image
 
-    def _markers(self) -> "zip[tuple[list[float], int, float, int]]":
+    def _markers(self, viewport: Viewport) -> "zip[tuple[list[float], int, float, int]]":
         which, style = self._owners, self.style
         colours = style.colours(which)
         if style.blend is not None:  # a few hundred shades look smooth, and can each be kept
             colours = colours & 0xF8F8F8 | 0x040404
         weight = np.ones(len(which)) if style.emphasis is None else style.emphasis[which]
         weight = np.round(weight.clip(0, 1) * 8) / 8
-        radii = marker_radius(min(len(self.positions), MOST_SHAPES)) * (0.55 + 0.45 * weight)
+        radii = marker_radius(min(len(self.positions), MOST_SHAPES), viewport) * (
+            0.55 + 0.45 * weight
+        )
         colours = colours | (70 + 160 * weight).astype(np.uint32) << 24
         columns = (self._pixels, style.shapes(which), radii, colours)
         return zip(*(column.tolist() for column in columns), strict=True)

@@ -182,6 +182,10 @@ class Picture(QWidget):
             axes.paint_frame(painter, footnote(self.data, self.dots.aggregated))
 
     @property
+    def _radius(self) -> float:
+        return marker_radius(len(self.dots.positions), self.space.viewport)
+
+    @property
     def _is_flat(self) -> bool:
         return self.data is not None and self.data.dimensions == 1
 
@@ -247,7 +251,7 @@ class Picture(QWidget):
     def _paint_names(self, sheet: Sheet) -> None:
         assert self.data is not None
         data, viewport = self.data, sheet.space.viewport
-        radius = marker_radius(len(data))
+        radius = self._radius
         named = self._show_names and len(data) <= MOST_NAMED
         if named:
             pixels = viewport.to_pixels(self.positions(data))
@@ -266,7 +270,7 @@ class Picture(QWidget):
 
     def _paint_ring(self, sheet: Sheet, index: int, role: Role) -> None:
         assert self.data is not None
-        position, radius = self.positions(self.data)[index], marker_radius(len(self.data))
+        position, radius = self.positions(self.data)[index], self._radius
         lane = None if sheet.space.lane is None else float(position[1])
         ring = Rings(self.data.points[[index]], radius=radius / theme().scale + 6, roles=role)
         ring.paint(replace(sheet, space=replace(sheet.space, lane=lane)))
