@@ -102,12 +102,17 @@ class LineClasses:
     def log_joint(self, x: Floats) -> Floats:
         return self.log_likelihoods(x) + log(self.priors)
 
+    def posteriors(self, x: Floats) -> Floats:
+        """P(ωⱼ | x), (m, C)."""
+        log_joint = self.log_joint(x)
+        scaled = np.exp(log_joint - log_joint.max(axis=1, keepdims=True))
+        return scaled / scaled.sum(axis=1, keepdims=True)
+
     def best_rule(self, loss: Floats) -> Rule:
-        """The rule of least risk. Each change of action is found on a grid, then by halving."""
-        from scipy.special import softmax
+        """The rule of least risk. Each change of action is found on ever finer grids."""
 
         def best(x: Floats) -> Ints:
-            risks = softmax(self.log_joint(x), axis=1) @ loss.T
+            risks = self.posteriors(x) @ loss.T
             least = risks.min(axis=1, keepdims=True)
             return np.argmax(risks <= least + SAME * np.abs(least), axis=1)
 
@@ -124,6 +129,15 @@ class LineClasses:
         thresholds = (grid[changes] + grid[changes + 1]) / 2
         thresholds[np.abs(thresholds) < 100 * SAME * self.deviations.min()] = 0
         return self.rule(thresholds, actions[np.r_[0, changes + 1]], loss)
+
+    def cut_at(self, threshold: float, loss: Floats) -> Rule:
+        """One threshold, with the better action on each side of it."""
+        thresholds, sides = np.array([threshold]), np.arange(2)
+        masses = self.rule(thresholds, sides, np.zeros((2, len(self.priors)))).outcomes
+        # Even a poor threshold keeps two actions, so that moving it always shows its effect.
+        costs = masses @ loss.T
+        pairs = costs[0][:, None] + costs[1] + np.diag(np.full(len(loss), np.inf))
+        return self.rule(thresholds, np.array(np.divmod(pairs.argmin(), len(loss))), loss)
 
     def rule(self, thresholds: Floats, actions: Ints, loss: Floats) -> Rule:
         """What comes of any rule: each outcome is an area under p(x | ωⱼ)·P(ωⱼ)."""
@@ -155,13 +169,22 @@ class GaussianClasses:
         """ln p(x | ωⱼ), (m, C)."""
         return gaussian.log_densities(x, self.means, self.covariances)
 
+    def log_joint(self, x: Floats) -> Floats:
+        return self.log_likelihoods(x) + log(self.priors)
+
+    def terms(self, x: Floats) -> tuple[Floats, Floats]:
+        """For one point, (C,) each: ln of 1/√|2πΣ|, and (x − μ)ᵀΣ⁻¹(x − μ)."""
+        factors = gaussian.factorise(self.covariances)
+        offsets = gaussian.offsets(x[None], self.means)
+        return factors.log_peak, gaussian.squared_mahalanobis(offsets, factors)[:, 0]
+
     def log_factors(self, x: Floats) -> Floats:
         """ln p(x_d | ωⱼ) for one point, (C, D). Naive Bayes multiplies these together."""
         return log_normal(x, self.means, np.sqrt(self.covariances.diagonal(axis1=1, axis2=2)))
 
     def predict(self, x: Floats) -> Ints:
         """argmaxⱼ p(x | ωⱼ)·P(ωⱼ)."""
-        return (self.log_likelihoods(x) + log(self.priors)).argmax(axis=1)
+        return self.log_joint(x).argmax(axis=1)
 
 
 def fit_classes(points: Floats, labels: Ints, naive: bool = False) -> GaussianClasses:

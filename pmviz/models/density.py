@@ -41,6 +41,11 @@ def histogram(samples: Floats, x: Floats, h: float, origin: float = 0.0) -> Esti
     return Estimate(k.astype(float), len(samples), np.full(len(x), h), origin + asked * h)
 
 
+def occupied_bins(samples: Floats, h: float, origin: float = 0.0) -> Floats:
+    """The middle of each bin that holds a sample."""
+    return origin + h * (np.unique(np.floor((samples - origin) / h + EDGE)) + 0.5)
+
+
 def window_heights(u: Floats, window: Window) -> Floats:
     """φ(u): 1 within ½ of 0, or exp(−u²/2) / √(2π). Either has area 1."""
     if window == "box":
@@ -95,10 +100,9 @@ def growing_k(n: int) -> int:
     return round(n**0.5)
 
 
-def rule_of_thumb(samples: Floats) -> float:
-    """A first width, 1.06·σ·n^(−1/5), to two digits; 1 for samples with no spread."""
-    spread = float((samples - samples[0]).std())
-    return float(f"{1.06 * spread * len(samples) ** -0.2:.2g}") or 1.0
+def rule_of_thumb(deviation: float, n: int) -> float:
+    """Silverman's first guess at a Gaussian window's width."""
+    return 0.9 * deviation * n**-0.2
 
 
 def classify(joint: Floats) -> Ints:

@@ -17,6 +17,10 @@ class Normal:
     def deviation(self) -> float:
         return float(np.sqrt(self.variance))
 
+    @property
+    def peak(self) -> float:
+        return float(1 / np.sqrt(2 * np.pi * self.variance))
+
     def density(self, x: Floats) -> Floats:
         return np.exp(log_normal(x, self.mean, self.deviation))
 
@@ -58,7 +62,8 @@ class Belief:
 
     n: int
     sample_mean: float
-    trust: float  # the weight of the samples; the prior has the rest
+    trust: float  # w, the weight of the samples
+    doubt: float  # 1 − w, the weight of the prior
     posterior: Normal  # p(μ | D)
     predictive: Normal  # p(x | D)
 
@@ -71,4 +76,4 @@ def learn_mean(prior: Normal, variance: float, samples: Floats) -> Belief:
     trust, doubt = n * prior.variance / whole, variance / whole
     posterior = Normal(trust * sample_mean + doubt * prior.mean, doubt * prior.variance)
     predictive = Normal(posterior.mean, variance + posterior.variance)
-    return Belief(n, sample_mean, trust, posterior, predictive)
+    return Belief(n, sample_mean, trust, doubt, posterior, predictive)

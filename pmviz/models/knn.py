@@ -57,6 +57,16 @@ class Ballot:
     def radius(self) -> float:
         return float(self.distances[-1])
 
+    @property
+    def touching(self) -> bool:
+        """The query lies on a point."""
+        return bool(self.distances[0] < TOUCHING)
+
+    @property
+    def shared(self) -> bool:
+        """More points are equally far than there were places left."""
+        return bool((self.shares < self.counts).any())
+
 
 @dataclass(frozen=True, eq=False)
 class ErrorCurve:
@@ -123,6 +133,10 @@ class Neighbours:
             winner=int(self._winners(found, k)[0]),
         )
 
+    def distance(self, offsets: Floats) -> Floats:
+        """The length of each of the offsets (..., d)."""
+        return np.linalg.norm(offsets, self.order, axis=-1)
+
     def error_curve(self, ks: Ints, most: int = 2000) -> ErrorCurve:
         """Training and leave-one-out error for rising `ks` < n, on up to `most` spread points."""
         n = int(self.sizes.sum())
@@ -132,10 +146,10 @@ class Neighbours:
         for rows, sites, found in self._search(self.sites[tested], int(ks[-1]) + 1):
             truth = self.classes[tested[rows]]
             without_self = found.counts - (sites == tested[rows, None])
-            apart = (np.diff(found.distances, axis=1) > found.slack).all(axis=0)
+            apart = np.diff(found.distances, axis=1) > found.slack
             for column, k in enumerate(ks):
                 # The first gap past place k + 1 that every query has: no tie reaches over it.
-                near = np.s_[:, : k + 1 + np.argmax(np.r_[apart[k:], True])]
+                near = np.s_[:, : k + 1 + np.argmax(np.r_[apart[:, k:].all(axis=0), True])]
                 for row, counts in enumerate((found.counts, without_self)):
                     part = Found(
                         found.distances[near], found.classes[near], counts[near], found.slack
@@ -268,7 +282,7 @@ def _nearest_of(leaders: Bools, found: Found) -> Bools:
 
 def trial_ks(n: int) -> Ints:
     """The values of k worth trying on n ≥ 2 points: every small one, then ever fewer."""
-    top = min(n - 1, 200)
+    top = min(n * 4 // 5, 200)
     return np.unique(np.r_[1 : min(top, 15) + 1, np.geomspace(1, top, 25).round()]).astype(np.intp)
 
 

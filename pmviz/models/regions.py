@@ -23,7 +23,8 @@ class Pixels:
     height: int
 
     def at(self, rows: Ints | Floats, columns: Ints | Floats) -> Floats:
-        return self.origin + np.stack([rows, columns], axis=1) @ np.stack([self.up, self.across])
+        places = np.stack([rows, columns], axis=1, dtype=float)
+        return self.origin + places @ np.stack([self.up, self.across])
 
     def every(self) -> Floats:
         """All the points, row by row."""
@@ -54,7 +55,7 @@ def quick_map(classify: Classifier, pixels: Pixels, stride: int = 8) -> Ints:
                 doubt[1::2, 2::2],
             ):
                 side |= mixed
-        rows, columns = np.divmod(np.flatnonzero(doubt), doubt.shape[1])
+        rows, columns = np.divmod(np.flatnonzero(doubt), len(doubt.T))
         finer[rows, columns] = classify(pixels.at(rows * stride, columns * stride))
         known = finer
     return known[: pixels.height, : pixels.width].astype(np.intp)
@@ -65,7 +66,7 @@ def exact_map(neighbours: Neighbours, k: int, pixels: Pixels) -> Ints:
     side = 32
     classes = np.full((-(-pixels.height // side), -(-pixels.width // side)), -1, np.int16)
     diagonals = np.stack([pixels.across + pixels.up, pixels.across - pixels.up])
-    diagonal = np.linalg.norm(diagonals, neighbours.order, axis=1).max()
+    diagonal = neighbours.distance(diagonals).max()
     while side > 1:
         if side**2 > 4 * len(neighbours.sizes):  # a proof costs one search for each class
             half, unknown = (side - 1) / 2, np.array(np.nonzero(classes < 0))

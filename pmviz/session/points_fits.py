@@ -4,9 +4,11 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from pmviz.errors import InputError
 from pmviz.i18n import Text
-from pmviz.models.arrays import Ints
+from pmviz.models.arrays import Floats, Ints
 from pmviz.session.points_data import Dataset
 
 T = TypeVar("T")
@@ -20,6 +22,18 @@ def remembered(data: Dataset, key: Hashable, make: Callable[[], T]) -> T:
     if key not in known:
         known[key] = make()
     return known[key]
+
+
+def middle(data: Dataset) -> Floats:
+    """Where to ask when the scene does not say: near the mean, in round numbers of its units."""
+
+    def rounded() -> Floats:
+        sample = data.raw[:: len(data) // 1000 + 1] if len(data) else np.zeros((1, data.dimensions))
+        spreads = np.ptp(sample, axis=0)
+        unit = 10 ** np.floor(np.log10(np.where(spreads > 1e-100, spreads, 100)) - 1.5)
+        return np.where(spreads > 1e-100, (sample.mean(axis=0) / unit).round() * unit, sample[0])
+
+    return remembered(data, "middle", lambda: np.array([float(f"{x:.15g}") for x in rounded()]))
 
 
 def require_points(data: Dataset) -> None:

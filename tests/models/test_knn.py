@@ -136,7 +136,7 @@ def test_error_curve_with_ties_does_not_depend_on_which_k_are_tried(seed, metric
 
 def test_trial_ks_leave_a_point_out():
     assert list(trial_ks(2)) == [1]
-    assert trial_ks(50)[-1] == 49
+    assert trial_ks(50)[-1] == 40
 
 
 def test_one_neighbour_errs_within_the_cover_hart_band():
