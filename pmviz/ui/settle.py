@@ -18,8 +18,7 @@ def settle(root: QWidget, seconds: float = 3600.0) -> None:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         solvers = root.findChildren(Solver)
         for solver in solvers:
-            if not solver.idle and not solver.computing:
-                solver.resume()  # extras need not wait for a pause
+            solver.hurry()
         if not working() and all(solver.idle for solver in solvers):
             break
         if time.monotonic() > deadline:

@@ -98,6 +98,11 @@ class Solver(QObject):
         if self._cancel is cancel:
             self._deliver()
 
+    def hurry(self) -> None:
+        """Begin the extras without waiting for a pause."""
+        if self._extras.isActive():
+            self.resume()
+
     def stop(self) -> None:
         self._extras.stop()
         if self._cancel:
