@@ -206,7 +206,8 @@ def pool(parts: list[Fit]) -> Fit:
 
 def _sum_directly(points: Floats, mixture: Mixture) -> tuple[float, Fit]:
     """The E-step, straight from the definitions."""
-    log_likelihood, parts = 0.0, []
+    log_likelihood = 0.0
+    parts: list[Fit] = []
     for some, shares in share_in_blocks(points, mixture):
         log_likelihood += float(shares.log_evidence.sum())
         parts = [pool([*parts, gaussian.weighted_fit(some, shares.responsibilities)])]

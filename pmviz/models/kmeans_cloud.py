@@ -115,7 +115,7 @@ class Cloud:
         for column, low, step in zip(self.rows[1:-1], self._low, width, strict=True):
             cells = cells * side + ((column - low) * (1 / step)).astype(np.uint16)
         keys = cells.astype(np.intp)
-        totals = np.column_stack([np.bincount(keys, row) for row in self.rows])
+        totals = np.stack([np.bincount(keys, row) for row in self.rows], axis=1, dtype=float)
         filled = np.flatnonzero(totals[:, 0])
         places = np.column_stack(np.unravel_index(filled, (side,) * d))
         return Grid(

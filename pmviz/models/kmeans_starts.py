@@ -135,7 +135,11 @@ def best_centres(cloud: Cloud, k: int, rng: np.random.Generator, tries: int = TR
         starts = [end.centres for end in ends]
         ends = [kmeans.assign(cloud, start) for start in starts]
     best = first_least([end.inertia for end in ends])
-    return starts[best][left_to_right(ends[best].centres)]
+    ordered = starts[best][left_to_right(ends[best].centres)]
+    if trial is cloud:  # a tie goes to the first centre, so another order may end elsewhere
+        again = kmeans.fit(cloud, ordered, TRIAL_ITERATIONS)
+        return (ordered, starts[best])[first_least([again.inertia, ends[best].inertia])]
+    return ordered
 
 
 def left_to_right(centres: Floats) -> Ints:
@@ -159,4 +163,4 @@ def by_k(
         starts = best_centres(cloud, k, rng), np.concatenate([centres, worst])
         ends = [kmeans.fit(cloud, start, iterations) for start in starts]
         centres = ends[first_least([end.inertia for end in ends])].centres
-        yield kmeans.fit(cloud, centres[left_to_right(centres)], iterations=0)
+        yield kmeans.fit(cloud, centres[left_to_right(centres)], iterations)

@@ -129,6 +129,13 @@ def test_the_default_start_finds_a_tiny_distant_cluster_in_large_data():
     assert end.counts.min() == 3
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_default_start_is_not_spoilt_by_ties(seed):
+    cloud = Cloud(column(*range(6)))
+    start = kmeans_starts.best_centres(cloud, 2, np.random.default_rng(seed))
+    assert kmeans.fit(cloud, start).counts.tolist() == [3, 3]
+
+
 def test_j_falls_with_k():
     fits = kmeans_starts.by_k(Cloud(TWENTY), 10, np.random.default_rng(0))
     inertias = [fit.inertia for fit in fits]

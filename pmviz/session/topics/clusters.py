@@ -15,7 +15,7 @@ from pmviz.i18n import Text, tr
 from pmviz.models.arrays import Floats
 from pmviz.models.kmeans_cloud import Cloud
 from pmviz.models.kmeans_starts import Start, count_distinct, require_points
-from pmviz.session.fields import Matrix, Vector
+from pmviz.session.fields import MAX_MAGNITUDE, Matrix, Vector
 from pmviz.session.points import PointScene
 from pmviz.session.points_data import Dataset
 from pmviz.session.record import Record
@@ -142,6 +142,14 @@ class ClusterRun(Run[SceneT]):
             text = Text("The points differ by less than 1e-100. Use smaller units.")
             raise InputError(text, ("data",))
 
+    def placed(self, places: Floats, key: str) -> Floats:
+        """Places from a key of the scene, in model space."""
+        data = self.scene.dataset()
+        if np.abs(places).max(initial=0) > 2 * MAX_MAGNITUDE * data.scaling.scale.min():
+            text = Text("A mean lies more than 1e100 standard deviations from the points.")
+            raise InputError(text, (key,))
+        return data.to_model(places, key)
+
     def most_k(self) -> int:
         self.require(1)
         return count_distinct(self.cloud.points, self.scene.max_k)
@@ -157,21 +165,20 @@ class ClusterRun(Run[SceneT]):
         `place(cluster, position)` gives the state after a drag. A drag that no longer fits the
         run, because the data has been edited since, comes at its end or is left out.
         """
-        data = self.scene.dataset()
         for drag in (*self.scene.drags, None):
             room = None if drag is None else max(0, drag.step + 1 - len(self.steps))
             for step in islice(go_on(), room):
                 self.steps.append(step)
                 yield None
             if drag and drag.cluster < len(self.centres_at(len(self.steps) - 1)):
-                position = data.to_model(drag.to[None], "drags")[0]
+                position = self.placed(drag.to[None], "drags")[0]
                 self.steps.append(Dragged(place(drag.cluster, position), drag.cluster))
 
     def point_table_columns(self) -> tuple[list[str], list[Any]]:
         """The header and columns that every table of points begins with."""
         data = self.scene.dataset()
         rows = np.arange(len(data)) if data.rows is None else data.rows
-        return [tr("Row"), *data.columns], [rows + 1, *data.raw.T]
+        return [tr("Row number"), *data.columns], [rows + 1, *data.raw.T]
 
 
 def iteration_limit(wanted: int, parameters: int) -> int:

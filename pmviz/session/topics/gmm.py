@@ -110,7 +110,7 @@ class GMMRun(ClusterRun[GMMScene]):
         if scene.centres is None:
             return _seeded_start(self.cloud, scene.k, self.form, scene.start, scene.seed)
         data = scene.dataset()
-        means = data.to_model(scene.centres, "centres")
+        means = self.placed(scene.centres, "centres")
         self._check_reach(means)
         weights, _, covariances = gmm_starts.around(self.cloud.points, means, self.form)
         if scene.weights is not None:

@@ -85,7 +85,7 @@ class KMeansRun(ClusterRun[KMeansScene]):
             yield from self._restarts()
             return
         if scene.centres is not None:
-            self.steps.append(Started(scene.dataset().to_model(scene.centres, "centres")))
+            self.steps.append(Started(self.placed(scene.centres, "centres")))
         elif scene.start == "k-means++":
             self.steps.append(Started(self.cloud.points[:0]))
             for drawn in kmeans_starts.plus_plus(self.cloud.points, scene.k, self.rng()):
@@ -283,7 +283,7 @@ class KMeansRun(ClusterRun[KMeansScene]):
         """This data, with EM starting from the result: of a comparison, the one on show."""
         step = self.steps[index]
         end = step.end if isinstance(step, Tried) else self.final()
-        scene = GMMScene().with_data_of(self.scene)
+        scene = GMMScene.parse({}).with_data_of(self.scene)
         centres = self.scene.dataset().to_data(end.centres)
         return scene.replace(k=len(centres), centres=centres)
 

@@ -33,7 +33,7 @@ from pmviz.ui.canvas.sheet import Space
 from pmviz.ui.charts import Curve
 from pmviz.ui.controls import Controls
 from pmviz.ui.document import Document
-from pmviz.ui.facts import Cell
+from pmviz.ui.facts import Cell, Row
 from pmviz.ui.tabs.clusters import ClusterView, between
 
 _OUTSIDE_CONTOURS = [0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.9]  # shares of the points
@@ -75,7 +75,7 @@ class GMMView(ClusterView):
         controls.choice("method", tr("Method"), methods, cursor=0)
         self.add_start_controls(is_em)
         forms = {
-            "full": tr("Full"),
+            "full": tr("Full matrix"),
             "diagonal": tr("Diagonal"),
             "shared-diagonal": tr("Shared diagonal"),
             "fixed": tr("Fixed αI"),
@@ -150,7 +150,7 @@ class GMMView(ClusterView):
         if moment.scene.covariance == "fixed" or not drawn:
             picture.equal_aspect = moment.scene.covariance == "fixed" or bool(alike)
         histogram = _histogram(data)
-        picture.set_height(histogram and 1.35 * float(histogram.y.max()), "p(x)")
+        picture.set_height(1.35 * float(histogram.y.max()) if histogram else None, "p(x)")
 
     def _show_single(self, moment: Moment[GMMRun]) -> None:
         single = moment.run.single
@@ -200,7 +200,7 @@ class GMMView(ClusterView):
         else:
             title, lit = "μ", run.chosen_cluster(index)
             values = list(map(run.decimals.plain, means))
-        rows = [
+        rows: list[Row] = [
             [Cell(str(k + 1), k, True), num(weight, places=3), values[k]]
             for k, weight in enumerate(weights)
         ]

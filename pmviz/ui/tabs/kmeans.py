@@ -19,7 +19,7 @@ from pmviz.ui.canvas import Mark, Regions, Rings, Segments, Trails, add_data_con
 from pmviz.ui.charts import Curve
 from pmviz.ui.controls import Controls
 from pmviz.ui.document import Document
-from pmviz.ui.facts import Cell
+from pmviz.ui.facts import Cell, Row
 from pmviz.ui.tabs.clusters import ClusterView, between
 
 _MOST_SPOKES = 200
@@ -40,7 +40,7 @@ class KMeansView(ClusterView):
         controls.choice("method", tr("Method"), methods, cursor=0)
         self.add_start_controls(lambda scene: scene.method != "choose-k")
         controls.integer(
-            "restarts", tr("Starts"), 1, MAX_RESTARTS, when=lambda s: s.method == "restarts"
+            "restarts", tr("Restarts"), 1, MAX_RESTARTS, when=lambda s: s.method == "restarts"
         )
         self._rules = {
             key: controls.number(key, title, when=lambda scene: scene.method == "isodata")
@@ -118,7 +118,7 @@ class KMeansView(ClusterView):
             marks.append(Rings(ringed, radius=radius, roles="text", width=1.2))
         if assignment := run.assignment_at(moment.index):
             empty = assignment.centres[assignment.counts == 0]
-            marks.append(Rings(empty, [tr("Empty")] * len(empty), 22, roles="bad", dashed=True))
+            marks.append(Rings(empty, [tr("No points")] * len(empty), 22, roles="bad", dashed=True))
         if focus := frame.focus:
             near = focus.nearest_first[: 2 if moment.scene.selected is None else _MOST_DISTANCES]
             marks.append(Segments(focus.place, focus.centres[near], roles=near, dashed=True))
@@ -154,7 +154,9 @@ class KMeansView(ClusterView):
         else:
             title, lit = tr("Centre"), run.chosen_cluster(index)
             values = list(map(run.decimals.plain, centres))
-        rows = [[Cell(symbol("m", k), k, True), counts[k], values[k]] for k in range(len(centres))]
+        rows: list[Row] = [
+            [Cell(symbol("m", k), k, True), counts[k], values[k]] for k in range(len(centres))
+        ]
         self.show_table(["", "n", title], rows, lit)
         self._show_chart(run, index)
 
@@ -171,7 +173,7 @@ class KMeansView(ClusterView):
             upto=None if method == "choose-k" else sum(at <= index for at in steps),
             marked=steps.index(shown) if shown in found else None,
         )
-        across = {"restarts": tr("Start"), "choose-k": "K"}.get(method, tr("Step"))
+        across = {"restarts": tr("Start number"), "choose-k": "K"}.get(method, tr("Step"))
         self.chart.set_titles(across, "")
         self.chart.show_curves([curve], "J" if inertia is None else f"J = {plain_total(inertia)}")
         self.chart.show()
