@@ -18,7 +18,7 @@ SPACE = "␣"
 
 _SENTENCE_END = re.compile(r"[\n\r。!?]+|\.(?!\w)|</?s>")
 _IDEOGRAPH = r"[\u3040-\u30ff\u4e00-\u9fff]"
-_UNSPACED = re.compile(_IDEOGRAPH + "{5}")
+_UNSPACED = re.compile(_IDEOGRAPH + "{4,}")
 _NO_SPACE = re.compile(f"(?<={_IDEOGRAPH}){SPACE}|{SPACE}(?={_IDEOGRAPH})")
 _WORD = re.compile(r"\w+(?:['.-]\w+)*")
 
@@ -34,7 +34,8 @@ def sentences(text: str, unit: Unit) -> list[list[str]]:
 
 def is_unspaced(text: str) -> bool:
     """Whether it looks like Chinese or Japanese as usually written: no spaces between words."""
-    return bool(_UNSPACED.search(text))
+    opening = text[:5000]
+    return sum(map(len, _UNSPACED.findall(opening))) > 0.4 * len(opening)
 
 
 def grams(sentence: list[str], order: int) -> list[tuple[History, str]]:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from pmviz.models.ngram import END, NGrams, sentences
+from pmviz.models.ngram import END, NGrams, is_unspaced, sentences
 
 CORPUS = sentences("I like tea\nI like coffee\nYou like tea\nI drink coffee", "word")
 
@@ -23,6 +23,12 @@ CORPUS = sentences("I like tea\nI like coffee\nYou like tea\nI drink coffee", "w
 )
 def test_splitting(text, unit, found):
     assert sentences(text, unit) == found
+
+
+def test_only_text_that_is_mostly_unspaced_counts_as_such():
+    assert is_unspaced("我爱喝茶。他爱喝水。")
+    assert not is_unspaced("我 喜欢 模式识别 这 门 课")
+    assert not is_unspaced("The course is called 模式识别导论 in Chinese.")
 
 
 def test_a_sentence_by_hand():

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from pmviz.errors import InputError
 from pmviz.i18n import Text
 from pmviz.models.arrays import Bools, Floats, Ints
-from pmviz.models.hmm.batch import posterior_batch, viterbi_batch
+from pmviz.models.hmm.batch import Alignments, Posteriors, posterior_batch, viterbi_batch
 from pmviz.models.hmm.chain import Chain
 from pmviz.models.hmm.inference import forward
 from pmviz.models.hmm.logs import NEGLIGIBLE, ratio
@@ -105,14 +105,13 @@ class Corpus:
 
 
 Sequences = Sequence[ArrayLike] | Corpus
+Found = TypeVar("Found", Posteriors, Alignments)
 
 
 def e_step(model: HMM, sequences: Sequences) -> Expected:
     """Expected counts, from γ and ξ."""
     corpus = _corpus(sequences)
-    scores = model.emission.scores(corpus.observations)
-    found = posterior_batch(model.chain, scores, corpus.lengths)
-    _refuse_impossible(model.chain, scores, corpus, found.log_probabilities)
+    found = _infer(posterior_batch, model, corpus)
     counts = _counts(model, corpus, found.gamma, found.transitions)
     return Expected(model, counts, float(found.log_probabilities.sum()))
 
@@ -120,9 +119,7 @@ def e_step(model: HMM, sequences: Sequences) -> Expected:
 def align_step(model: HMM, sequences: Sequences) -> Expected:
     """Whole counts, along each sequence's Viterbi path."""
     corpus = _corpus(sequences)
-    scores = model.emission.scores(corpus.observations)
-    found = viterbi_batch(model.chain, scores, corpus.lengths)
-    _refuse_impossible(model.chain, scores, corpus, found.log_probabilities)
+    found = _infer(viterbi_batch, model, corpus)
     counts = _counts_along(model, corpus, found.states)
     return Expected(model, counts, float(found.log_probabilities.sum()))
 
@@ -206,6 +203,13 @@ def _alternate(
 
 def _corpus(sequences: Sequences) -> Corpus:
     return sequences if isinstance(sequences, Corpus) else Corpus(sequences)
+
+
+def _infer(batch: Callable[[Chain, Floats, Ints], Found], model: HMM, corpus: Corpus) -> Found:
+    scores = model.emission.scores(corpus.observations)
+    found = batch(model.chain, scores, corpus.lengths)
+    _refuse_impossible(model.chain, scores, corpus, found.log_probabilities)
+    return found
 
 
 def _counts(model: HMM, corpus: Corpus, gamma: Floats, transitions: Floats) -> Counts:

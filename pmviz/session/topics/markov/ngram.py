@@ -14,7 +14,7 @@ from pmviz.explain.numbers import num_exp
 from pmviz.i18n import Text, tr
 from pmviz.models.ngram import END, START, Estimate, History, NGrams, Unit, grams, sentences
 from pmviz.session.run import Progress, Run
-from pmviz.session.topics.markov.scene import MarkovScene
+from pmviz.session.topics.markov.scene import MAX_QUERY, MarkovScene
 
 MOST_ROWS, MOST_COLUMNS = 30, 30
 
@@ -140,7 +140,7 @@ def _counted(text: str, query: str, unit: Unit, order: int) -> tuple[NGrams, lis
         raise InputError(Text("Type or paste some text to count."), ("text",))
     if len(asked) > 1:
         raise InputError(Text("Score one sentence at a time."), ("query",))
-    sentence = (asked or corpus)[0]
+    sentence = (asked or corpus)[0][:MAX_QUERY]
     return NGrams(corpus, order, sentence), sentence
 
 

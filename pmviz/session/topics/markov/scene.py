@@ -53,7 +53,7 @@ class MarkovScene(Scene):
     order: int = Field(2, ge=1, le=MAX_ORDER)
     k: float = Field(0.0, ge=0, le=MAX_K)
     query: str = Field("", max_length=MAX_QUERY)
-    """The sentence to score. Left empty, it is the first of the text."""
+    """The sentence to score. Left empty, it is the first of the text, up to MAX_QUERY tokens."""
     probabilities: bool = False
 
     @model_validator(mode="before")
