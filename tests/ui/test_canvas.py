@@ -39,6 +39,16 @@ def test_a_drag_moves_a_point_under_still_axes_and_is_one_undo(tab):
     assert tab.canvas.space.viewport == axes
 
 
+def test_an_undo_in_the_middle_of_a_drag_ends_it(tab):
+    tab = tab(**FOUR)
+    tab.press("add")
+    QTest.mousePress(tab.canvas, Qt.MouseButton.LeftButton, pos=tab.pixel(2, 2))
+    tab.undo()
+    QTest.mouseMove(tab.canvas, tab.pixel(3, 3))
+    QTest.mouseRelease(tab.canvas, Qt.MouseButton.LeftButton)
+    assert tab.data.raw.tolist() == FOUR["points"]
+
+
 def test_a_click_selects_a_point_and_the_background_lets_it_go(tab, qtbot):
     tab = tab(**FOUR)
     tab.stroke((0, 4))

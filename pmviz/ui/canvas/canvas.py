@@ -114,7 +114,7 @@ class Canvas(Picture):
     def edit(self, change: Callable[[PointScene], PointScene], stroke: gestures.Stroke) -> bool:
         """Change the points, unless other data has taken their place since they were drawn."""
         scene, memory = self.document.scene, self._memory
-        if not self._editable or not self._is_held_for(scene):
+        if not (self._editable and self._is_held_for(scene) and same_data(scene, stroke.scene)):
             return False
         try:
             edited = change(scene)
@@ -124,7 +124,7 @@ class Canvas(Picture):
         if edited is not scene:
             if sum(points.nbytes for points in memory.drawn.values()) < MAX_UNDO_BYTES:
                 self._token = stroke.token
-            memory.drawn[id(edited.points)] = edited.points
+            memory.drawn[id(edited.points)], stroke.scene = edited.points, edited
             self.document.change(edited, gesture=self._token)
         return True
 

@@ -40,6 +40,7 @@ class Stroke:
         self.canvas, self.start, self.pixel = canvas, pixel, pixel
         # Standardising and principal components shift as points change; a stroke keeps its own.
         self.data, self.viewport = canvas.data, canvas.space.viewport
+        self.scene: PointScene = canvas.document.scene  # as this stroke last left it
         self.dragged = False
         self.token = object()
         self.added: list[Floats] = []  # the pixels of new points
