@@ -32,7 +32,7 @@ KINDS = {
     "markov": Kind(Text("Markov"), (".txt",)),
     "hmm": Kind(Text("HMM"), SEQUENCES),
     "mfcc": Kind(Text("MFCC"), SOUNDS, private=True),
-    "digits": Kind(Text("Digits"), SOUNDS, private=True),
+    "digits": Kind(Text("Digits"), (*SOUNDS, ".voice"), private=True),
 }
 
 
