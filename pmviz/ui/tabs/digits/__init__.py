@@ -1,0 +1,5 @@
+"""The Digits tab."""
+
+from pmviz.ui.tabs.digits.view import DigitsView
+
+VIEW = DigitsView
