@@ -239,6 +239,12 @@ class Window(QWidget):
         self.rebuild()
 
     def rebuild(self, dark: bool | None = None) -> None:
+        self._take_down()
+        scale = projector_scale(self.presenting_screen().size()) if self.presenting else 1.0
+        apply_theme(theme().dark if dark is None else dark, scale * self._zoom())
+        self._build()
+
+    def _take_down(self) -> None:
         for part in (*(page.stage for page in self.pages.values()), self.slides):
             if part:
                 part.retire()
@@ -249,9 +255,6 @@ class Window(QWidget):
             widgets.discard(self._keys)
         widgets.discard(self._content)
         self.pages, self.slides, self._pin, self._keys = {}, None, None, None
-        scale = projector_scale(self.presenting_screen().size()) if self.presenting else 1.0
-        apply_theme(theme().dark if dark is None else dark, scale * self._zoom())
-        self._build()
 
     @contextmanager
     def picture(self) -> Iterator[QWidget]:
@@ -278,18 +281,20 @@ class Window(QWidget):
         self._place_pin()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._content.isHidden():  # closed already
+        if not (self.pages or self.slides):  # closed already
             return
         self._leave()
         self.keep_work()
         settings().setValue("tab", self.kind)
         settings().setValue("geometry", self._windowed if self.presenting else self.saveGeometry())
         self.exports.close()
+        self._take_down()
         for holder in (*self.documents.values(), self._pinned, self.lecture):
             if holder:
                 holder.close()
-        self.documents = {}
-        self._content.hide()
+        self.documents, self.lecture, self._pinned = {}, None, None
+        for part in (self.files, self.exports, self.lessons):
+            part.deleteLater()  # so that work still under way is not delivered
         finish_writing()
 
     def _zoom(self) -> float:
