@@ -100,6 +100,10 @@ class Run(ABC, Generic[SceneT]):
         stops = self.stops()
         return int(stops[min(position, len(stops) - 1)])
 
+    def explanation(self, index: int) -> Explanation:
+        """For a write-up. Override it where the frame is costly and mostly for the picture."""
+        return self.moment(index).explanation
+
     def moment(self, index: int) -> "Moment[Self]":
         frame = self.frame(index)
         return Moment(self.scene, self, index, frame, self.explain(index, frame))

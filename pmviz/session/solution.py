@@ -39,7 +39,7 @@ def worked_solution(run: Run[Any]) -> Solution:
 
     def worked(position: int) -> WorkedStep:
         index = int(stops[position])
-        return WorkedStep(f"{position}. {run.label(index)}", run.moment(index).explanation)
+        return WorkedStep(f"{position}. {run.label(index)}", run.explanation(index))
 
     if len(stops) <= MAX_STEPS:
         steps = [worked(position) for position in range(len(stops))]
