@@ -188,8 +188,8 @@ def _parameters(mixture: Mixture, k: int, form: Form, decimals: Decimals) -> str
 def _responsibility(focus: Focus, k: int) -> str:
     i, shares = focus.point + 1, focus.shares
     rule = frac(
-        rf"\pi_{{{k + 1}}} \mathcal{{N}}(x_{{{i}}} \mid \mu_{{{k + 1}}}, \Sigma_{{{k + 1}}})",
-        rf"\sum_j \pi_j \mathcal{{N}}(x_{{{i}}} \mid \mu_j, \Sigma_j)",
+        rf"\pi_{{{k + 1}}} \mathcal{{N}}(x \mid \mu_{{{k + 1}}}, \Sigma_{{{k + 1}}})",
+        r"\sum_j \pi_j \mathcal{N}(x \mid \mu_j, \Sigma_j)",
     )
     top = rf"{tex(focus.mixture.weights[k])} \times {tex_exp(shares.log_densities[0, k])}"
     if len(focus.responsibilities) <= 4:

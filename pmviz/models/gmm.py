@@ -42,14 +42,14 @@ class Form:
 
     def constrain(self, scatter: Floats, weights: Floats) -> tuple[Floats, Bools]:
         """The most likely covariances of this form, and which of them lie on the floor."""
+        if self.covariance == "full":
+            return gaussian.apply_floor(scatter, self.floor)
         identity = np.eye(scatter.shape[-1])
         if self.covariance == "fixed":
             return np.zeros_like(scatter) + self.alpha * identity, np.zeros(len(scatter), bool)
         if self.covariance == "shared-diagonal":
             scatter = np.zeros_like(scatter) + np.tensordot(weights, scatter, axes=1)
-        if self.covariance != "full":
-            scatter = scatter * identity
-        return gaussian.apply_floor(scatter, self.floor)
+        return gaussian.apply_floor(scatter * identity, self.floor)
 
     def flatness(self, covariances: Floats) -> Ints:
         """In how many directions the floor holds each one up. Any marks a collapsed component."""
@@ -116,10 +116,15 @@ def share_in_blocks(points: Floats, mixture: Mixture) -> Iterator[tuple[Floats, 
         yield points[block], share(points[block], mixture)
 
 
-def e_step(cloud: Cloud, mixture: Mixture, iteration: int = 1) -> Expected:
-    """The log-likelihood Σᵢ log p(xᵢ), and the sums over γᵢₖ that the M-step needs."""
+def e_step(
+    cloud: Cloud, mixture: Mixture, iteration: int = 1, before: float | None = None
+) -> Expected:
+    """The log-likelihood Σᵢ log p(xᵢ), and the sums over γᵢₖ that the M-step needs.
+
+    `before` is the log-likelihood at the last E-step.
+    """
     found = _sum_products(cloud, mixture) or _sum_directly(cloud.points, mixture)
-    return Expected(mixture, *found, iteration)
+    return Expected(mixture, *found, iteration, None if before is None else found[0] - before)
 
 
 def m_step(step: Expected, form: Form) -> Maximised:
@@ -128,7 +133,8 @@ def m_step(step: Expected, form: Form) -> Maximised:
     A component with no share of any point keeps its mean and covariance, with a weight of 0.
     """
     counts, means, scatter = step.moments
-    if (unused := counts < UNUSED).any():
+    if min(counts.tolist()) < UNUSED:
+        unused = counts < UNUSED
         counts = np.where(unused, 0, counts)
         means = np.where(unused[:, None], step.mixture.means, means)
         scatter = np.where(unused[:, None, None], step.mixture.covariances, scatter)
@@ -154,8 +160,7 @@ def run(
             return
         yield step
         yield (updated := m_step(step, form))
-        after = e_step(cloud, updated.mixture, step.iteration + 1)
-        step = replace(after, gain=after.log_likelihood - step.log_likelihood)
+        step = e_step(cloud, updated.mixture, step.iteration + 1, step.log_likelihood)
 
 
 def fit(
@@ -220,7 +225,7 @@ def _sum_products(cloud: Cloud, mixture: Mixture) -> tuple[float, Fit] | None:
     With z = (1, x), both log πₖN(x | μₖ, Σₖ) and the moments are linear in the products zᵢzⱼ.
     """
     k, d = mixture.means.shape
-    if d > MOST_PRODUCT_COLUMNS or not (mixture.weights.all() and cloud.reach.all()):
+    if d > MOST_PRODUCT_COLUMNS or 0 in mixture.weights.tolist() + cloud.reach.tolist():
         return None
     whiten, log_peak = gaussian.factorise(mixture.covariances)
     if np.abs(whiten * cloud.reach).max() > RESOLUTION**-0.5:
@@ -230,7 +235,7 @@ def _sum_products(cloud: Cloud, mixture: Mixture) -> tuple[float, Fit] | None:
     coefficients = (affine.mT @ affine)[:, i, j] * factor
     coefficients[:, 0] += log_peak + np.log(mixture.weights)
 
-    log_likelihood, totals = 0.0, np.zeros_like(coefficients)
+    log_likelihood, totals = 0.0, np.zeros(coefficients.shape)
     for block in blocks(len(cloud.points), 2 * k + len(i)):
         rows = cloud.rows[:-1, block]
         products = rows.take(i, axis=0) * rows.take(j, axis=0)
@@ -239,7 +244,7 @@ def _sum_products(cloud: Cloud, mixture: Mixture) -> tuple[float, Fit] | None:
         joint -= top
         np.exp(np.maximum(joint, -200, out=joint), out=joint)  # exp is slow where it underflows
         evidence = joint.sum(axis=0)
-        log_likelihood += top.sum() + np.log(evidence).sum()
+        log_likelihood += (top + np.log(evidence)).sum()
         products *= 1 / evidence
         totals += joint @ products.T
 
@@ -249,7 +254,7 @@ def _sum_products(cloud: Cloud, mixture: Mixture) -> tuple[float, Fit] | None:
     means = moments[:, 0, 1:]
     scatter = moments[:, 1:, 1:] - means[:, :, None] * means[:, None, :]
     thinnest = np.linalg.eigvalsh(scatter / cloud.reach / cloud.reach[:, None]).min()
-    if thinnest < RESOLUTION or counts.min() < 1e-50:
+    if thinnest < RESOLUTION or min(counts.tolist()) < 1e-50:
         return None
     return float(log_likelihood), Fit(counts, cloud.origin + means, scatter)
 

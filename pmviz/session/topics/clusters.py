@@ -26,6 +26,7 @@ MAX_K_COMPARED = 30
 MAX_ITERATIONS = 10_000
 MAX_DRAGS = 1000
 MAX_HISTORY_NUMBERS = 10_000_000  # parameters × iterations; a larger model gets fewer iterations
+TRAIL_STOPS = 40  # all are kept; of the later, shorter moves, as many again
 LEAST_SPREAD = 1e-100  # squares of less would vanish
 
 
@@ -78,6 +79,8 @@ class ClusterScene(PointScene):
             dropped = self.start_keys()
         elif changes.keys() & {"centres", "method"}:
             dropped = ("drags",)
+        if changes.get("centres") is not None:
+            dropped = (*dropped, "k")  # it follows from them
         return super().replace(**dict.fromkeys(dropped) | changes)
 
     def start_keys(self) -> tuple[str, ...]:
@@ -126,11 +129,14 @@ class ClusterRun(Run[SceneT]):
         return self.scene.replace(drags=tuple(drags)), index + 2
 
     def trails(self, index: int) -> Floats:
-        """(steps, K, D): where these centres have been."""
+        """(stops, K, D): where these centres have been, ending where they are."""
         path = [self.centres_at(index)]
         while index > 0 and self.centres_at(index := index - 1).shape == path[0].shape:
             path.append(self.centres_at(index))
-        return np.array(path[::-1])
+        stops = np.array(path[::-1])
+        stops = stops[np.append((stops[:-1] != stops[1:]).any(axis=(1, 2)), True)]
+        late = np.arange(len(stops) - 1, TRAIL_STOPS - 1, -(len(stops) // TRAIL_STOPS + 1))
+        return np.concatenate([stops[:TRAIL_STOPS], stops[late[::-1]]])
 
     def chosen_cluster(self, index: int) -> int | None:
         cluster = self.scene.cluster

@@ -225,20 +225,27 @@ class GMMRun(ClusterRun[GMMScene]):
         return tr("Start")
 
     def frame(self, index: int) -> Frame:
-        step, point = self.steps[index], self.scene.selection()
+        expectation = self.expectation_at(index)
+        blend = _blend(self.cloud.points, expectation.mixture) if expectation else None
+        return Frame(blend, self._focus(index))
+
+    def explanation(self, index: int) -> Explanation:
+        return self.explain(index, Frame(focus=self._focus(index)))
+
+    def _focus(self, index: int) -> explain.Focus | None:
+        """The chosen point or else, in an E-step, one that is clearly shared."""
+        step, point, points = self.steps[index], self.scene.selection(), self.cloud.points
         expectation = self.expectation_at(index)
         if self.scene.method == "labelled" and expectation is None:
-            return Frame()
+            return None
         mixture = expectation.mixture if expectation else self.mixture_at(index)
-        points = self.cloud.points
         sharing = isinstance(step, Expected) and (not step.stop or self.scene.covariance == "fixed")
         if point is None and sharing and self.chosen_cluster(index) is None:
             shares = gmm.share(points[:EXAMPLES_SEARCHED], mixture)
             point = int(np.abs(shares.responsibilities.max(axis=1) - 0.7).argmin())
-        focus = None
-        if point is not None:
-            focus = explain.Focus(point, mixture, gmm.share(points[[point]], mixture))
-        return Frame(_blend(points, mixture) if expectation else None, focus)
+        if point is None:
+            return None
+        return explain.Focus(point, mixture, gmm.share(points[[point]], mixture))
 
     def explain(self, index: int, frame: Frame) -> Explanation:
         scene, step, decimals = self.scene, self.steps[index], self.decimals
