@@ -23,7 +23,8 @@ def priors(values: Floats) -> Explanation:
 
 def clue(name: str, likelihoods: Floats) -> Explanation:
     sentence = tr(
-        "We observe x: {clue}. Its likelihood is a conditional probability: its share within a class.",
+        "We observe x: {clue}. Its likelihood is a conditional probability: its share within a "
+        "class.",
         clue=name,
     )
     chains = [

@@ -78,7 +78,7 @@ def summed(shape: str, x: float, used: int, estimate: Estimate, heights: Floats)
 
 def widened(x: float, estimate: Estimate) -> Explanation:
     sentence = tr(
-        "The interval around x = {x} widens until it holds sample number {k}.",
+        "The interval around x = {x} widens until the count in it is {k}.",
         x=num(x),
         k=num(estimate.k[0]),
     )
@@ -190,7 +190,8 @@ def best_mean(summary: Summary) -> Explanation:
 
 def best_variance(summary: Summary) -> Explanation:
     sentence = tr(
-        "The most likely variance divides by n. Dividing by n − 1 gives the unbiased one, {unbiased}.",
+        "The most likely variance divides by n. Dividing by n − 1 gives the unbiased one, "
+        "{unbiased}.",
         unbiased=num(summary.unbiased_variance),
     )
     formula = (
@@ -204,10 +205,11 @@ def best_variance(summary: Summary) -> Explanation:
 def prior(belief: Belief, variance: float) -> Explanation:
     sentence = tr("The mean μ is unknown, so it gets a density of its own: the prior. σ is known.")
     start = belief.posterior
-    given = rf"\mu_0 = {tint('prior', tex(start.mean))}{_AND}\sigma_0^2 = {tint('prior', tex(start.variance))}"
+    mean, spread = tint("prior", tex(start.mean)), tint("prior", tex(start.variance))
+    given = rf"\mu_0 = {mean}{_AND}\sigma_0^2 = {spread}"
     predictive = (
         rf"p(x) = N(\mu_0, \sigma^2 + \sigma_0^2){_AND}\sigma^2 + \sigma_0^2 = "
-        f"{tex(variance)} + {tex(start.variance)} = {tint('likelihood', tex(belief.predictive.variance))}"
+        f"{tex(variance)} + {spread} = {tint('likelihood', tex(belief.predictive.variance))}"
     )
     return Explanation(sentence, [rf"p(\mu) = N(\mu_0, \sigma_0^2){_AND}{given}", predictive])
 
@@ -242,7 +244,8 @@ def _over(top: float, n: int, h: float) -> str:
 
 def _volume(estimate: Estimate) -> str:
     volume = estimate.volume[0]
-    return rf"V = 2 |x - x_{{(k)}}| = 2 \times {operand(tex(volume / 2))} = {tint('transition', tex(volume))}"
+    radius, width = operand(tex(volume / 2)), tint("transition", tex(volume))
+    return rf"{_WINDOWS['nearest']} = 2 \times {radius} = {width}"
 
 
 def _density(estimate: Estimate, symbol: str = "p(x)", role: str = "result") -> str:

@@ -124,8 +124,8 @@ def decision(ballot: Ballot, names: Sequence[str], weighted: bool) -> Explanatio
 
 def errors(curve: ErrorCurve, at_k: ErrorCurve) -> Explanation:
     sentence = tr(
-        "In training, each point votes for itself. Leaving each out in turn is fair: then k = {best} "
-        "errs least, {error}.",
+        "In training, each point votes for itself. Leaving each out in turn is fair: then "
+        "k = {best} errs least, {error}.",
         best=curve.ks[curve.best],
         error=percent(curve.held_out[curve.best]),
     )

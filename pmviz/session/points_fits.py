@@ -1,4 +1,4 @@
-"""What the classifiers share: labelled data, and fits that outlive a change of k or of the query."""
+"""What the classifiers share: labelled data, and fits that outlive a move of the query."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar

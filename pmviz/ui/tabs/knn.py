@@ -45,6 +45,7 @@ _LOPSIDED = 8  # one axis this many times longer than the other would leave only
 class KnnView(PointView):
     def __init__(self, document: Document, controls: Controls) -> None:
         super().__init__(document, controls)
+        self._first_star = 0
         self.picture = self.canvas = Canvas(document, classes=True)
         self.canvas.handle_dragged.connect(
             lambda drag: self._move_query(drag.place, self._first_star + drag.index, drag.gesture)
@@ -54,7 +55,6 @@ class KnnView(PointView):
         )
         self.canvas.handle_erased.connect(lambda _, index: self._erase(self._first_star + index))
         self.canvas.clicked.connect(self._move_query)
-        self._first_star = 0
         self.nearest, self.tally = Facts(tr("Neighbours")), Facts(tr("Votes"))
         self.chart = Chart(tr("Error against k"))
         self.side = widgets.holder(

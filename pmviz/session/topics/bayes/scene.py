@@ -10,8 +10,8 @@ from pmviz.explain.numbers import num
 from pmviz.i18n import Text, tr
 from pmviz.models.arrays import Floats
 from pmviz.models.bayes import LineClasses, zero_one
-from pmviz.session.fields import MAX_MAGNITUDE, Matrix, Vector, Words, spoken
-from pmviz.session.points import Generator, PointScene
+from pmviz.session.fields import MAX_MAGNITUDE, Attachment, Matrix, Vector, Words, spoken
+from pmviz.session.points import PointScene
 
 MAX_CLASSES = MAX_ACTIONS = 8  # of a table typed by hand; fitted classes follow their data
 MAX_CLUES = 4
@@ -135,7 +135,7 @@ class BayesScene(PointScene):
 
     @property
     def line(self) -> LineClasses:
-        means = 2.0 * np.arange(self.count) if self.means is None else self.means
+        means = np.arange(0, 2 * self.count, 2, dtype=float) if self.means is None else self.means
         deviations = np.ones(self.count) if self.deviations is None else self.deviations
         return LineClasses(self.prior_values, means, deviations)
 
@@ -163,7 +163,7 @@ class BayesScene(PointScene):
         plain = self.replace(**dict.fromkeys(_TYPED), method="gaussian")
         return PointScene.with_source(plain, **keys)
 
-    def with_file(self, file: Any) -> Self:
+    def with_file(self, file: Attachment) -> Self:
         return super().with_file(file) if self.method == "gaussian" else self.with_source(data=file)
 
     def with_method(self, method: Method) -> Self:
@@ -171,7 +171,7 @@ class BayesScene(PointScene):
         if method == self.method:
             return self
         if method == "gaussian":
-            return self.with_source(generator=Generator(shape="overlap", n=200))
+            return self.with_source(generator={"shape": "overlap", "n": 200})
         scene = self.with_source() if self.method == "gaussian" else self
         return scene.replace(method=method, title=None, note=None, step=None, standardize=None)
 
@@ -192,7 +192,7 @@ class BayesScene(PointScene):
             return np.concatenate([values, added], axis=-1)[..., kept]
 
         priors = picked(line.priors, 1 / self.count)
-        names = [*(self.names or self.class_names()), *map(_class_name, new)]
+        names = [*(self.names or self.class_names()), *map(_class_name, new.tolist())]
         further = line.means.max() + 2 * line.deviations.max() * (new - self.count + 1)
         return self.replace(
             classes=None,

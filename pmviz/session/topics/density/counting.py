@@ -103,7 +103,7 @@ class CountingRun(Run[DensityScene]):
         shape, names = scene.shape, self.data.class_names
         if step.stage == "class":
             own = self.classes.get(step.count)
-            return words.of_class(names[step.count], step.count, own and own.at(self.x))
+            return words.of_class(names[step.count], step.count, own.at(self.x) if own else None)
         if step.stage == "decide":
             densities, winner = self.class_densities(self.x)[0], int(self.classify(self.x)[0])
             return words.classified(names, winner, self.priors, densities, self.joint(self.x)[0])
@@ -175,7 +175,9 @@ class CountingRun(Run[DensityScene]):
             [self.grid, *(e.at(self.grid).density for e in estimators.values())]
         )
         return [
-            Table(tr("The estimate at x"), ["", "x", "k", "n", "V", tr("Density")], rows),
+            Table(
+                tr("The estimate at x"), ["", "x", "k", "n", "V", tr("Probability density")], rows
+            ),
             Table(tr("The whole curve"), ["x", *estimators], curves.tolist(), per_point=True),
         ]
 

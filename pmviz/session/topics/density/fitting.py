@@ -25,7 +25,8 @@ class LikelihoodRun(Run[DensityScene]):
         best = self.summary.most_likely
         if best.deviation < MIN_WIDTH:
             text = Text(
-                "The likelihood has no peak while all samples are equal (n = {n}). Add a different one.",
+                "The likelihood has no peak while all samples are equal (n = {n}). Add a "
+                "different one.",
                 n=len(self.samples),
             )
             raise InputError(text, ("points",))

@@ -106,7 +106,13 @@ class DensityScene(PointScene):
         }[key]
 
     def with_source(self, **keys: Any) -> Self:
-        return super().with_source(**{"by_class": None} | keys)
+        """Generated data always has classes; other data may have none."""
+        return super().with_source(**keys if "generator" in keys else {"by_class": None} | keys)
+
+    def replace(self, **changes: Any) -> Self:
+        """Standardising changes the axis, so what was placed on it is dropped."""
+        rescaled = bool(changes.get("standardize", self.standardize)) != self.standardize
+        return super().replace(**dict.fromkeys(self.PLACED - {"k"} if rescaled else ()) | changes)
 
 
 def _scale(data: Dataset) -> Scale:

@@ -1,10 +1,7 @@
 """The Bayes tab: a pane for each method, of which one is on show."""
 
-from contextlib import suppress
-
 from PySide6.QtWidgets import QStackedWidget
 
-from pmviz.errors import InputError
 from pmviz.session.run import Moment
 from pmviz.session.topics.bayes.run import BayesRun
 from pmviz.session.topics.bayes.scene import BayesScene

@@ -11,7 +11,7 @@ from pmviz.errors import InputError
 from pmviz.i18n import tr
 from pmviz.session.points_fits import middle
 from pmviz.session.topics.bayes.run import Step
-from pmviz.session.topics.bayes.scene import BayesScene
+from pmviz.session.topics.bayes.scene import BayesScene, Method
 from pmviz.ui import widgets
 from pmviz.ui.canvas import add_data_controls
 from pmviz.ui.controls import Controls
@@ -52,7 +52,7 @@ class BayesControls:
         self.loss.light({(i, j): "transition" for i in own for j in every if stage == "risk"})
 
     def _add_method(self) -> None:
-        methods = {
+        methods: dict[Method, str] = {
             "table": tr("Table"),
             "densities": tr("Densities on a line"),
             "gaussian": tr("Gaussians from points"),
@@ -139,7 +139,8 @@ class BayesControls:
 
     def _add_loss(self) -> None:
         typed = _is("table", "densities")
-        box = QCheckBox(tr("Mistakes differ in cost"), focusPolicy=Qt.FocusPolicy.TabFocus)
+        box = QCheckBox(tr("Mistakes differ in cost"))
+        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         box.clicked.connect(
             lambda costed: self.document.edit(
                 loss=self.document.scene.loss_values if costed else None, actions=None, cursor=-1

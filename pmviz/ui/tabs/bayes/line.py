@@ -29,6 +29,7 @@ class LinePane(Canvas):
     def __init__(self, document: Document) -> None:
         super().__init__(document, equal_aspect=False)
         self.show_tools(False)
+        self.tools.setProperty("chrome", False)  # so that nothing ever brings them back
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.handle_dragged.connect(self._drag)
         self.clicked.connect(lambda place: document.edit(x=float(place[0])))
@@ -99,10 +100,10 @@ class LinePane(Canvas):
                 middle = (min(right, high) + max(left, low)) / 2
                 name = tr("Decide: {name}", name=scene.action_names()[action])
                 marks.append(Tag(middle, 0.92 * top, name, roles="text"))
-            for j in np.flatnonzero(loss[action]) if overall else ():
+            for j in np.flatnonzero(loss[action]).tolist() if overall else ():
                 places = np.unique(_places(line, j).clip(left, right))
                 marks.append(
-                    Line(places, np.exp(line.log_joint(places)[:, j]), 0.5, roles=int(j), width=0)
+                    Line(places, np.exp(line.log_joint(places)[:, j]), 0.5, roles=j, width=0)
                 )
         if rule is not run.best:
             marks += [Rule(t, roles="muted", dashed=True, width=1.5) for t in run.best.thresholds]

@@ -70,7 +70,7 @@ class DensityView(PointView):
         self.chart.hide()
         self.surface.hide()
         self.canvas.classes = scene.by_class and scene.counts
-        self.canvas.set_height(1 / scene.scale().spread, tr("Density"))
+        self.canvas.set_height(1 / scene.scale().spread, tr("Probability density"))
         self.canvas.show_points(scene, plain=not self.canvas.classes)
 
     def _add_controls(self, controls: Controls) -> None:

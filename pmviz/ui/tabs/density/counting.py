@@ -21,7 +21,7 @@ def draw(canvas: Canvas, moment: Moment[CountingRun]) -> None:
     n = len(run.samples)
     partial = step.stage in ("add", "sum", "grow") and step.count < n
     used = 1.0 * (np.arange(n) < step.count) if partial else None
-    canvas.set_height(run.top, "p(x | ω) P(ω)" if run.classes else tr("Density"))
+    canvas.set_height(run.top, "p(x | ω) P(ω)" if run.classes else tr("Probability density"))
     include = np.r_[run.grid[[0, -1]], run.x][:, None]
     canvas.show_points(moment.scene, plain=not run.classes, emphasis=used, include=include)
     role: Role = "page"

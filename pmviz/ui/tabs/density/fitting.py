@@ -21,7 +21,9 @@ _MOST_STEMS = 100
 def likelihood_drawer(canvas: Canvas, moment: Moment[LikelihoodRun]) -> Callable[[float], None]:
     run, index = moment.run, moment.index
     guess, best = run.steps[0], run.steps[-1]
-    canvas.set_height(1.25 * min(max(best.peak, guess.peak), 3 * best.peak), tr("Density"))
+    canvas.set_height(
+        1.25 * min(max(best.peak, guess.peak), 3 * best.peak), tr("Probability density")
+    )
     canvas.show_points(moment.scene, plain=True, include=_reach(best, 3))
 
     def draw(share: float) -> None:
@@ -62,7 +64,9 @@ def belief_drawer(canvas: Canvas, moment: Moment[BeliefRun]) -> Callable[[float]
     run, last = moment.run, moment.run.steps[-1]
     before, belief = run.steps[max(moment.index - 1, 0)], run.steps[moment.index]
     usual = max(run.most_likely(last).peak, min(run.prior.peak, 3 * run.most_likely(last).peak))
-    canvas.set_height(1.1 * max(min(last.posterior.peak, 3.5 * usual), usual), tr("Density"))
+    canvas.set_height(
+        1.1 * max(min(last.posterior.peak, 3.5 * usual), usual), tr("Probability density")
+    )
     include = np.vstack([_reach(run.most_likely(last), 3), _reach(run.prior, 2.5)])
     seen = 1.0 * (np.arange(len(run.samples)) < belief.n)
     canvas.show_points(moment.scene, plain=True, emphasis=seen, include=include)

@@ -71,7 +71,7 @@ class Surface(Plot):
         heights = summary.log_likelihood(means, deviations[:, None] ** 2)
         drop = (heights.max() - heights) / summary.n
         pixels = np.empty((_CELLS, _CELLS, 4), np.uint8)
-        pixels[:] = theme().colour("result").getRgb()
+        pixels[:] = np.array(theme().colour("result").getRgb())
         pixels[..., 3] = 140 * np.exp(-2.5 * drop)
         low, size = (
             np.array([means[0], deviations[0]]),
