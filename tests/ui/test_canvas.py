@@ -3,8 +3,8 @@ from functools import partial
 import numpy as np
 import pytest
 from PySide6.QtCore import QBuffer, QPoint, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QSlider, QToolButton
 
@@ -25,6 +25,16 @@ def tab(open_window, monkeypatch):
 
 def is_class(colour, index):
     return colour.saturation() > 12 and abs(colour.hue() - theme().colour(index).hue()) < 10
+
+
+def as_svg(canvas):
+    svg, content = QSvgGenerator(), QBuffer()
+    svg.setOutputDevice(content)
+    svg.setViewBox(canvas.rect())
+    canvas.tools.hide()
+    with QPainter(svg) as painter:
+        canvas.render(painter, QPoint())
+    return content.data()
 
 
 def test_a_drag_moves_a_point_under_still_axes_and_is_one_undo(tab):
@@ -253,17 +263,23 @@ def test_ticks_tell_close_values_apart():
 
 def test_the_picture_exports_as_vectors_with_text_as_text(tab):
     tab = tab(points=np.random.default_rng(0).normal(size=(500, 2)), columns=["<b>x", "a_b$"])
-    svg, content = QSvgGenerator(), QBuffer()
-    svg.setOutputDevice(content)
-    tab.canvas.tools.hide()
-    with QPainter(svg) as painter:
-        tab.canvas.render(painter, QPoint())
-    text = bytes(content.data().data()).decode()
+    text = bytes(as_svg(tab.canvas).data()).decode()
     assert (text.count("<path") >= 500, "<image" in text, "&lt;b&gt;x" in text) == (
         True,
         False,
         True,
     )
+
+
+def test_marks_stay_inside_the_axes_in_an_svg(tab):
+    tab = tab(**FOUR)
+    tab.canvas.show_marks(Segments(np.array([2.0, 2]), np.array([2.0, -99]), roles=1, width=6))
+    page = QImage(tab.canvas.size(), QImage.Format.Format_RGB32)
+    with QPainter(page) as painter:
+        QSvgRenderer(as_svg(tab.canvas)).render(painter)
+    inside = tab.pixel(2, 1.3)
+    assert is_class(page.pixelColor(inside), 1)
+    assert not is_class(page.pixelColor(inside.x(), page.height() - 2), 1)
 
 
 def test_the_screen_says_what_is_shown_and_what_the_model_uses(tab):

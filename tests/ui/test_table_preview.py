@@ -1,9 +1,13 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QToolButton
 
 from pmviz.session.fields import Attachment
+from pmviz.session.kinds import KINDS
+from pmviz.session.samples import samples_of
+from pmviz.ui.canvas.data_controls import POINT_KINDS
+from pmviz.ui.render import settle
 from pmviz.ui.table_preview import TablePreview
 from tests.support.point_tab import PointTab
 
@@ -62,3 +66,21 @@ def test_undo_ends_the_preview(tab):
     offer(tab, BIRDS)
     tab.undo()
     assert tab.window.findChild(TablePreview) is None
+
+
+@pytest.mark.parametrize("kind", POINT_KINDS)
+def test_a_table_runs_in_each_real_tab_and_is_sent_on_to_the_next(open_window, kind):
+    rows = "".join(f"{i};{i % 7},5;{i * i % 11};{'甲乙'[i % 2]}\r\n" for i in range(30))
+    window = open_window(samples_of(kind)[0].path)
+    window.page.stage.view.open_file(
+        Attachment("我的.csv", f"学号;长;宽;类别\r\n{rows}".encode("gbk"))
+    )
+    settle(window, 20)
+    assert window.document.moment.scene.dataset().raw[:2, 0].tolist() == [0.5, 1.5]
+
+    onward = POINT_KINDS[(POINT_KINDS.index(kind) + 1) % len(POINT_KINDS)]
+    menu = window.page.findChild(QToolButton, "send").menu()
+    next(a for a in menu.actions() if a.text() == f"Send to {KINDS[onward].title}").trigger()
+    settle(window, 20)
+    assert window.kind == onward
+    assert window.document.moment.scene.dataset().raw[:2, 0].tolist() == [0.5, 1.5]

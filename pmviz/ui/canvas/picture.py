@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pmviz.explain.palette import Role
@@ -179,6 +179,9 @@ class Picture(QWidget):
                         mark.paint(sheet)
             self._paint_pointer(sheet)
             painter.setClipping(False)
+            if sheet.is_vector:  # SVG Tiny has no clipping, so cover what ran over the edge
+                for strip in QRegion(self.rect()) - QRegion(axes.viewport.area.toRect()):
+                    painter.fillRect(strip, theme().colour("page"))
             axes.paint_frame(painter, footnote(self.data, self.dots.aggregated))
 
     @property

@@ -48,7 +48,7 @@ class Sheet:
 
     def stroke(self, pixels: Floats, pen: QPen) -> None:
         """A polyline. Qt draws separate pieces of a wide line many times faster than a whole."""
-        if self.crowded and pen.color().alphaF() == 1:
+        if self.crowded and pen.color().alphaF() == 1 and pen.widthF() > 1.15 * theme().scale:
             self._draw_line(pixels, QPen(theme().colour("page"), pen.widthF() + 2))
         self._draw_line(pixels, pen)
 
