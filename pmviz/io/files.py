@@ -2,7 +2,6 @@
 
 import os
 import uuid
-from itertools import filterfalse
 from pathlib import Path
 
 from pmviz.errors import InputError
@@ -40,7 +39,8 @@ def decode(content: bytes) -> str:
 
     # In a table, the digits would drown out the few lines that show the encoding.
     plain = content.isascii() or b"\0" in content[:1000]
-    telling = content if plain else b"\n".join(filterfalse(bytes.isascii, content.split(b"\n")))
+    lines = [] if plain else [line for line in content.split(b"\n") if not line.isascii()]
+    telling = b"\n".join(lines) or content
     encoding = chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(Text("This is not a text file."))

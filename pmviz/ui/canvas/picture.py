@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
+from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pmviz.explain.palette import Role
@@ -180,8 +180,10 @@ class Picture(QWidget):
             self._paint_pointer(sheet)
             painter.setClipping(False)
             if sheet.is_vector:  # SVG Tiny has no clipping, so cover what ran over the edge
-                for strip in QRegion(self.rect()) - QRegion(axes.viewport.area.toRect()):
-                    painter.fillRect(strip, theme().colour("page"))
+                around = QPainterPath()
+                around.addRect(self.rect())
+                around.addRect(axes.viewport.area)
+                painter.fillPath(around, theme().colour("page"))
             axes.paint_frame(painter, footnote(self.data, self.dots.aggregated))
 
     @property
