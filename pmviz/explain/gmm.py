@@ -1,11 +1,12 @@
 """The words and arithmetic of a Gaussian mixture."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from pmviz.explain.clusters import MOST_COLUMNS, Decimals, indexed, joined, listed, symbol, total
-from pmviz.explain.explanation import Explanation
+from pmviz.explain.explanation import Explanation, Table
 from pmviz.explain.latex import frac, matrix, series, tex, tex_exp, tint
 from pmviz.explain.numbers import num, percent
 from pmviz.i18n import tr
@@ -144,6 +145,29 @@ def scored(fit: Scored, n: int, chosen: bool) -> Explanation:
     working = rf"{fit.parameters} \times \ln({n}) - 2 \times ({total(fit.end.log_likelihood, 3)})"
     line = rf"\mathrm{{BIC}} = p \ln n - 2 \ln L = {working} = {tint('result', total(fit.bic))}"
     return Explanation(joined(sentence, remark), [line])
+
+
+def tables(result: dict[str, Any]) -> list[Table]:
+    """A run's `result()`, for people."""
+    columns, component = result["columns"], tr("Component")
+    means = np.column_stack([result["weights"], result["means"]]).tolist()
+    covariances = [
+        [k, name, *row]
+        for k, covariance in enumerate(result["covariances"].tolist(), 1)
+        for name, row in zip(columns, covariance, strict=True)
+    ]
+    history = list(enumerate(result["history"]))
+    return [
+        Table(
+            tr("Weights and means"),
+            [component, "π", *columns],
+            [[k, *row] for k, row in enumerate(means, 1)],
+        ),
+        Table(tr("Covariances"), [component, "", *columns], covariances),
+        Table("BIC", ["K", "BIC"], list(enumerate(result["bic_by_k"], 1)))
+        if "bic_by_k" in result
+        else Table(tr("Log-likelihood"), [tr("Iteration"), "ln L"], history),
+    ]
 
 
 def _trouble(mixture: Mixture, collapsed: Bools) -> str:

@@ -312,39 +312,14 @@ class GMMRun(ClusterRun[GMMScene]):
         return result
 
     def tables(self) -> list[Table]:
-        result, data = self.result(), self.scene.dataset()
-        numbers = np.arange(1, len(result["weights"]) + 1)
+        data = self.scene.dataset()
         parts = gmm.share_in_blocks(data.points, self.final().mixture)
         shares = np.concatenate([each.responsibilities for _, each in parts])
         header, points = self.point_table_columns()
-        progress = Table(
-            tr("Log-likelihood"), [tr("Iteration"), "ln L"], list(enumerate(result["history"]))
-        )
-        if "bic_by_k" in result:
-            progress = Table("BIC", ["K", "BIC"], list(enumerate(result["bic_by_k"], 1)))
-        return [
-            Table(
-                tr("Weights and means"),
-                [tr("Component"), "π", *data.columns],
-                list(ColumnRows([numbers, result["weights"], *result["means"].T])),
-            ),
-            Table(
-                tr("Covariances"),
-                [tr("Component"), "", *data.columns],
-                [
-                    [k, name, *row]
-                    for k, matrix in enumerate(result["covariances"].tolist(), 1)
-                    for name, row in zip(data.columns, matrix, strict=True)
-                ],
-            ),
-            progress,
-            Table(
-                tr("Responsibilities"),
-                [*header, tr("Component"), *(f"γ{k}" for k in numbers)],
-                ColumnRows([*points, shares.argmax(axis=1) + 1, *shares.T]),
-                per_point=True,
-            ),
-        ]
+        header += [tr("Component"), *(f"γ{k + 1}" for k in range(shares.shape[1]))]
+        rows = ColumnRows([*points, shares.argmax(axis=1) + 1, *shares.T])
+        per_point = Table(tr("Responsibilities"), header, rows, per_point=True)
+        return [*explain.tables(self.result()), per_point]
 
 
 def _blend(points: Floats, mixture: Mixture) -> np.ndarray:

@@ -36,9 +36,9 @@ class ClusterView(PointView):
         self.canvas.point_clicked.connect(lambda _: document.edit(cluster=None))
         self.canvas.clicked.connect(lambda _: document.edit(cluster=None))
         self.facts, self.chart = Facts(tr("Clusters")), Chart("")
-        self.chart.setMaximumHeight(theme().px(260))
-        side = widgets.column(self.facts, self.chart, widgets.STRETCH, margins=(0, 4))
-        side.setStretch(1, 100)
+        self.chart.setMaximumHeight(theme().px(250))
+        side = widgets.column(self.chart, self.facts, widgets.STRETCH, margins=(0, 4))
+        side.setStretch(0, 100)
         self.side = widgets.holder(side)
         self._grip: tuple[object, ClusterRun[Any], int] | None = None
 
@@ -104,7 +104,10 @@ class ClusterView(PointView):
 
     def show_table(self, header: Row, rows: Sequence[Row], lit: int | None) -> None:
         """As many rows as leave room for the chart, with the lit one among them."""
-        most = 8 if theme().scale == 1 else 4
+        most = 7
+        if theme().scale > 1 and len(rows) > 3:  # a lecture has room for few rows
+            self.facts.show_rows([] if lit is None else [rows[lit]], () if lit is None else header)
+            return
         first = 0 if lit is None or lit < most else lit - most + 1
         shown = list(rows[first : first + most])
         if len(rows) > most:
