@@ -9,7 +9,7 @@ from pmviz.i18n import Text
 from pmviz.session.run import Run
 from pmviz.session.scene import Scene
 
-TABLES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls", ".ods")
+TABLES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls")
 SEQUENCES = (".txt", ".csv", ".tsv", ".fasta", ".fa", ".fna")
 SOUNDS = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".aac", ".aif", ".aiff")
 

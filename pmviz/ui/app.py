@@ -61,12 +61,10 @@ def open_window(scene: Scene | None, path: Path | None, language: str | None = N
 
 
 def run_app(scene: Scene | None, path: Path | None, language: str | None) -> int:
-    # Qt calls back into Python many times a frame, and each call would wait 5 ms for a worker.
-    sys.setswitchinterval(_SWITCH_SECONDS)
     app = application()
     window = open_window(scene, path, language)
     guard(window)
-    collect_on_window_thread(window)
+    share_time_with_workers(window)
     return app.exec()
 
 
@@ -104,9 +102,10 @@ def guard(window: "Window") -> None:
     )
 
 
-def collect_on_window_thread(window: "Window") -> None:
-    """Python's collector runs on any thread, and a Qt object freed on a worker can crash."""
-    gc.collect()
+def share_time_with_workers(window: "Window") -> None:
+    # Qt calls back into Python many times a frame, and each call would wait 5 ms for a worker.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Python's collector runs on any thread, and a Qt object freed on a worker can crash.
     gc.freeze()  # the modules stay for good, and scanning them again would cost several frames
     gc.disable()
     timer = QTimer(window, interval=_COLLECT_MS)

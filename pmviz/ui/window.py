@@ -55,7 +55,7 @@ class Window(QWidget):
         self.slides: LectureView | None = None
         self.presenting = False
         self.files, self.exports, self.lessons = Files(self), Exports(self), Library(self)
-        self._in_lesson = False
+        self.in_lesson = False
         self._windowed = self.saveGeometry()
         self._pinned: Document | None = None
         self._pin: Pin | None = None
@@ -76,16 +76,13 @@ class Window(QWidget):
     @property
     def stage(self) -> Stage | None:
         """The stage in sight. A card has none."""
-        return self.slides.stage if self._in_lesson and self.slides else self.page.stage
+        return self.slides.stage if self.in_lesson and self.slides else self.page.stage
 
     @property
     def document(self) -> Document:
         return self.stage.document if self.stage else self.documents[self.kind]
 
     def show_tab(self, kind: str) -> None:
-        if kind != self.kind or self._in_lesson:
-            self._leave()
-        self.kind, self._in_lesson = kind, False
         if kind not in self.documents:
             path = samples_of(kind)[0].path
             self._add_document(load_scene(path), path, restore=True)
@@ -95,6 +92,9 @@ class Window(QWidget):
             page.sample_chosen.connect(self.files.open)
             page.panel.setVisible(not self.presenting)
             self._stack.addWidget(page)
+        if kind != self.kind or self.in_lesson:
+            self._leave()
+        self.kind, self.in_lesson = kind, False
         with QSignalBlocker(self.bar.tabs):
             self.bar.tabs.setCurrentIndex(list(KINDS).index(kind))
         self._place_pin()
@@ -123,7 +123,7 @@ class Window(QWidget):
         if self.slides is None:
             self.slides = LectureView(self.lecture, self)
             self._stack.addWidget(self.slides)
-        self._in_lesson = True
+        self.in_lesson = True
         self._bring_forward(self.slides, self.slides)
 
     def turn_tab(self, by: int) -> None:
@@ -132,20 +132,20 @@ class Window(QWidget):
     def navigate(self, by: int) -> None:
         if self._blank.isVisible():
             self.toggle_blank()
-        elif self._in_lesson and self.lecture and self.slides:
+        elif self.in_lesson and self.lecture and self.slides:
             self.slides.setFocus()  # an editor would take the clicker's other keys as typing
             self.lecture.move(by)
         else:
             self.page.player.step(by)
 
     def play(self) -> None:
-        if self._in_lesson:
+        if self.in_lesson:
             self.navigate(1)
         else:
             self.page.player.toggle()
 
     def jump(self, index: int) -> None:
-        if self._in_lesson and self.lecture:
+        if self.in_lesson and self.lecture:
             self.lecture.jump(index)
         else:
             self.page.player.jump(index)
@@ -160,23 +160,23 @@ class Window(QWidget):
             widgets.discard(self._pin)
             self._pinned.close()
             self._pin = self._pinned = None
-        elif not self._in_lesson:
+        elif not self.in_lesson:
             self._pinned = Document(self.document.snapshot(), parent=self)
             self._place_pin()
         self.commands["pin"].setChecked(self._pin is not None)
 
     def toggle_controls(self) -> None:
-        if self._in_lesson and self.lecture:
+        if self.in_lesson and self.lecture:
             self.lecture.toggle_what_if()
         else:
             self.page.panel.setVisible(self.page.panel.isHidden())
 
     def toggle_contents(self) -> None:
-        if self._in_lesson and self.slides:
+        if self.in_lesson and self.slides:
             self.slides.toggle_contents()
 
     def return_to_script(self) -> None:
-        if self.lecture and self._in_lesson:
+        if self.lecture and self.in_lesson:
             self.lecture.return_to_script()
         elif self.lecture:
             self._leave()
@@ -259,7 +259,7 @@ class Window(QWidget):
     @contextmanager
     def picture(self) -> Iterator[QWidget]:
         """What an export shows: the slide, or the stage without its tools."""
-        if self._in_lesson and self.slides:
+        if self.in_lesson and self.slides:
             yield self.slides.slide
         else:
             with without_tools(self.page.stage):
@@ -312,15 +312,15 @@ class Window(QWidget):
         self._content.setLayout(widgets.column(self.bar, self.banner, self._stack, gap=0))
         self.layout().addWidget(self._content)  # type: ignore[union-attr]
         self._blank.raise_()
-        if self._in_lesson:
+        if self.in_lesson:
             self.resume_lesson()
         else:
             self.show_tab(self.kind)
 
     def _bring_forward(self, widget: QWidget, focus: QWidget) -> None:
         self._stack.setCurrentWidget(widget)
-        self.bar.setVisible(not (self.presenting and self._in_lesson))
-        self.bar.show_lesson(self._in_lesson)
+        self.bar.setVisible(not (self.presenting and self.in_lesson))
+        self.bar.show_lesson(self.in_lesson)
         if not self.bar.tabs.hasFocus():
             focus.setFocus()
         self._sync()
@@ -353,7 +353,7 @@ class Window(QWidget):
             self._pin.stand_beside(self.page.stage, self.width())
 
     def _sync(self) -> None:
-        if self._in_lesson and self.lecture:
+        if self.in_lesson and self.lecture:
             self.setWindowTitle(f"{self.lecture.lesson.name} – pmviz")
             self.commands["undo"].setEnabled(True)
             self.commands["redo"].setEnabled(True)

@@ -8,13 +8,12 @@ raises a Question, whose answers are ReadOptions, which are also scene keys.
 """
 
 from pmviz.io.tables.options import Question, ReadOptions
-from pmviz.io.tables.read import TABLE_SUFFIXES, read_table
+from pmviz.io.tables.read import read_table
 from pmviz.io.tables.selection import Selection, select
 from pmviz.io.tables.table import Column, Table
 from pmviz.io.tables.write import csv_bytes
 
 __all__ = [
-    "TABLE_SUFFIXES",
     "Column",
     "Question",
     "ReadOptions",

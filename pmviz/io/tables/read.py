@@ -17,8 +17,6 @@ from pmviz.io.tables.table import Column, Table, looks_like_id
 from pmviz.io.tables.workbook import is_workbook, sheet_text
 from pmviz.models.arrays import read_only
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls")
-
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|合计|总计|总和|平均值?|均值)[ :]*")
 _MAX_FOOTER_ROWS = 20
 _ROWS_THAT_PROVE_COUNTING = 10
