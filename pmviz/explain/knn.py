@@ -36,7 +36,7 @@ def neighbour(
 ) -> Explanation:
     """The neighbour at this place of the ballot, counted from 0."""
     row, label, count = int(ballot.rows[place]), int(ballot.classes[place]), ballot.counts[place]
-    values = {"rank": place + 1, "row": row + 1, "name": name, "count": count}
+    values = {"rank": ballot.rank(place), "row": row + 1, "name": name, "count": count}
     if ballot.shares[place] < count:
         sentence = tr(
             "x{row} ({name}) is one of several points equally far at the last place. They share "

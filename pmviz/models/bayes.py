@@ -124,8 +124,11 @@ class LineClasses:
             if (high - low <= SAME * (self.deviations.min() + np.abs(high))).all():
                 break
             # Splitting each gap many ways also finds a narrow region hiding inside it.
-            grid = np.unique(np.linspace(low, high, 65))
-            actions = best(grid)
+            finer = np.unique(np.linspace(low, high, 65))
+            chosen = best(finer)
+            if np.count_nonzero(np.diff(chosen)) > len(changes) + 1:
+                break  # the risks are equal here but for rounding, which flickers
+            grid, actions = finer, chosen
         thresholds = (grid[changes] + grid[changes + 1]) / 2
         thresholds[np.abs(thresholds) < 100 * SAME * self.deviations.min()] = 0
         return self.rule(thresholds, actions[np.r_[0, changes + 1]], loss)
@@ -187,9 +190,14 @@ class GaussianClasses:
         return self.log_joint(x).argmax(axis=1)
 
 
-def fit_classes(points: Floats, labels: Ints, naive: bool = False) -> GaussianClasses:
-    """The maximum-likelihood Gaussian of each class. Naive Bayes keeps only the variances."""
-    counts = np.bincount(labels)
+def fit_classes(
+    points: Floats, labels: Ints, naive: bool = False, classes: int = 0
+) -> GaussianClasses:
+    """The maximum-likelihood Gaussian of each class. Naive Bayes keeps only the variances.
+
+    `classes` counts any that have no points, and so a prior of 0.
+    """
+    counts = np.bincount(labels, minlength=classes)
     means = np.tile(points[0], (len(counts), 1))
     covariances = np.zeros((*means.shape, means.shape[1]))
     for label in np.flatnonzero(counts):

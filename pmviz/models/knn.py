@@ -57,6 +57,10 @@ class Ballot:
     def radius(self) -> float:
         return float(self.distances[-1])
 
+    def rank(self, place: int) -> int:
+        """From 1, counting every one of the identical points before it."""
+        return int(self.counts[:place].sum()) + 1
+
     @property
     def touching(self) -> bool:
         """The query lies on a point."""

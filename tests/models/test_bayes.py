@@ -55,6 +55,13 @@ def test_a_narrow_class_has_two_thresholds_and_twins_have_none():
     assert line([1, 0], [0, 1], [1, 1]).best_rule(bayes.zero_one(2)).risk == 0
 
 
+@pytest.mark.parametrize("gap", [1e-4, 1e-7, 1e-9, 1e-11])
+def test_near_twins_have_one_threshold(gap):
+    rule = line([0.5, 0.5], [0, gap], [1, 1]).best_rule(bayes.zero_one(2))
+    assert len(rule.thresholds) == 1
+    assert rule.risk == pytest.approx(stats.norm.cdf(-gap / 2))
+
+
 @given(st.integers(0, 10_000))
 def test_the_best_rule_has_the_integral_of_the_least_risk(seed):
     random = np.random.default_rng(seed)

@@ -126,7 +126,7 @@ class KnnRun(Run[KnnScene]):
     def label(self, index: int) -> str:
         step = self.steps[index]
         if step.stage == "neighbour" and self.scene.step_by != "stage":
-            return tr("Neighbour {rank}", rank=step.found)
+            return tr("Neighbour {rank}", rank=self.ballot.rank(step.found - 1))
         return str(_LABELS[step.stage])
 
     def explain(self, index: int, frame: None) -> Explanation:
@@ -159,7 +159,8 @@ class KnnRun(Run[KnnScene]):
         if self.asked:
             ballot = self.ballot
             result |= {"neighbours": ballot.rows, "distances": ballot.distances}
-            result |= {"votes": ballot.votes, "tied": len(ballot.leaders) > 1}
+            votes = np.pad(ballot.votes, (0, len(names) - len(ballot.votes)))
+            result |= {"votes": votes, "tied": len(ballot.leaders) > 1}
         if errors := self._studied:
             curve = errors.curve
             result |= {"ks": curve.ks, "best_k": curve.ks[curve.best]}

@@ -33,6 +33,7 @@ from pmviz.ui.controls import Controls
 from pmviz.ui.document import Document
 from pmviz.ui.facts import Cell, Facts, Row
 from pmviz.ui.matrix import ROWS, MatrixEditor
+from pmviz.ui.places import show_places
 from pmviz.ui.theme import theme
 
 _MOST_STARS = 50
@@ -79,7 +80,7 @@ class KnnView(PointView):
         controls.add(
             ("queries", "query"),
             editor,
-            sync=lambda scene: editor.show_values(scene.asked_places(), (), scene.choice()[0]),
+            sync=lambda scene: show_places(editor, scene.asked_places(), scene),
         )
         add_data_controls(controls)
 
@@ -105,7 +106,7 @@ class KnnView(PointView):
             run.queries[stars],
             [""] * active + ["q"],
             star=True,
-            roles=run.predictions[stars] if decided else "page",
+            roles=run.predictions[stars] if decided else "text",
         )
         radii = np.r_[0, run.ballot.distances]
         before = radii[run.steps[max(moment.index - 1, 0)].found]
@@ -133,7 +134,7 @@ class KnnView(PointView):
             rows, lit = _neighbour_rows(run, step)
             self.nearest.show_rows(rows, [tr("Neighbours"), "", tr("Distance")], lit)
             self.tally.show_rows(_vote_rows(run, step))
-        self.chart.setVisible(studying or (theme().scale < 1.2 and len(run.data) >= _FEW))
+        self.chart.setVisible(studying or (not _is_enlarged() and len(run.data) >= _FEW))
         if run.errors:
             self._show_errors(run.errors, step.stage == "bound")
         elif not self.canvas.hurried:  # in a drag the last curve stays, so as not to flicker
@@ -207,7 +208,7 @@ def _neighbourhood(run: KnnRun, step: Step, radius: float) -> list[Mark]:
     if step.found > _MOST_LINES:
         return [ball]
     points, labels = run.data.points[ballot.rows[: step.found]], ballot.classes[: step.found]
-    few = len(ballot.rows) <= ONE_BY_ONE and len(run.data) <= 60
+    few = len(ballot.rows) <= ONE_BY_ONE and len(run.data) <= 60 and not _is_enlarged()
     texts = [num(distance, 3) for distance in ballot.distances[: step.found]] if few else []
     marks = [ball, Segments(run.query, points, texts, roles=labels, width=2 if few else 1.2)]
     return (
@@ -228,7 +229,8 @@ def _neighbour_rows(run: KnnRun, step: Step) -> tuple[list[Row], int | None]:
         ["⋮"]
         if place < 0
         else [
-            f"{place + 1}.  {point_name(ballot.rows[place])}",
+            f"{ballot.rank(place)}.  {point_name(ballot.rows[place])}"
+            + f" ×{ballot.counts[place]}" * bool(ballot.counts[place] > 1),
             Cell(names[ballot.classes[place]], int(ballot.classes[place])),
             num(ballot.distances[place]),
         ]
@@ -272,6 +274,11 @@ def _error_rows(errors: Errors, with_band: bool) -> list[Row]:
             [tr("Best: k = {k}", k=curve.ks[curve.best]), percent(curve.held_out[curve.best])],
         ]
     return [*rows, [Cell(tr("Points tested"), "muted"), Cell(f"{curve.tested:,}", "muted")]]
+
+
+def _is_enlarged() -> bool:
+    """Large text leaves room only for what matters most."""
+    return theme().scale > 1.2
 
 
 def _fits_to_scale(data: Dataset) -> bool:

@@ -102,5 +102,9 @@ def test_every_step_of_typed_classes_adds_up(seed, method, unit):
 def test_every_step_of_fitted_classes_adds_up(seed, n, units):
     random = np.random.default_rng(seed)
     points = random.integers(0, 4, (n, 1 + seed % 3)) * units[0] + units[1]
-    keys = {"points": points, "labels": random.integers(0, 3, n), "classes": ["none"]}
+    keys = {
+        "points": points,
+        "labels": random.integers(0, 3, n),
+        "classes": ["none", "0", "1", "2", "gone"],
+    }
     check_every_step(solved(kind="bayes", naive=seed % 2 == 0, **keys))

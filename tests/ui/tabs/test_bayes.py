@@ -33,6 +33,7 @@ def test_classes_clues_and_actions_grow_and_shrink(open_window):
         (editors.likelihoods, "plus0"),
     ):
         tab.press(editor.findChild(QToolButton, name))
+    assert tab.scene.method == "table"
     assert (tab.scene.loss.shape, tab.scene.likelihoods.shape) == ((3, 3), (2, 3))
     tab.walk()
     for _ in range(2):
@@ -57,7 +58,7 @@ def test_the_prior_moves_the_threshold_and_a_dragged_one_errs_more(open_window):
 
 def test_every_method_draws_every_step(open_window):
     tab = Tab(open_window, "treatments")
-    for method in ("Densities on a line", "Gaussians from points", "Table"):
+    for method in ("Densities on a line", "Fitted Gaussians", "Table"):
         tab.choose("method", method)
         assert not problems(tab.window)
         tab.walk()

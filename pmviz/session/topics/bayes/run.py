@@ -256,7 +256,7 @@ class BayesRun(Run[BayesScene]):
 
 def _fitted(data: Dataset, naive: bool) -> Fitted:
     labels = require_labels(data)
-    classes = bayes.fit_classes(data.points, labels, naive)
+    classes = bayes.fit_classes(data.points, labels, naive, len(data.class_names))
     return Fitted(classes, float((classes.predict(data.points) != labels).mean()))
 
 

@@ -54,9 +54,10 @@ class BayesScene(PointScene):
     @model_validator(mode="before")
     @classmethod
     def _evident_method(cls, keys: dict[str, Any]) -> dict[str, Any]:
-        if "method" not in keys and keys.keys() & {"data", "points", "generator"}:
-            return keys | {"method": "gaussian"}
-        return {"method": "densities"} | keys if "means" in keys else keys
+        """Always set, so that a later edit cannot make another method the evident one."""
+        if keys.keys() & {"data", "points", "generator"}:
+            return {"method": "gaussian"} | keys
+        return {"method": "densities" if "means" in keys else "table"} | keys
 
     @field_validator("likelihoods", mode="before")
     @classmethod

@@ -16,6 +16,7 @@ from pmviz.ui import widgets
 from pmviz.ui.canvas import add_data_controls
 from pmviz.ui.controls import Controls
 from pmviz.ui.matrix import COLUMNS, ROWS, MatrixEditor
+from pmviz.ui.places import show_places
 
 
 def _is(*methods: str) -> Callable[[BayesScene], bool]:
@@ -55,7 +56,7 @@ class BayesControls:
         methods: dict[Method, str] = {
             "table": tr("Table"),
             "densities": tr("Densities on a line"),
-            "gaussian": tr("Gaussians from points"),
+            "gaussian": tr("Fitted Gaussians"),
         }
         box = widgets.combo(tr("Method"))
         box.addItems(list(methods.values()))
@@ -195,4 +196,4 @@ def _show_query(editor: MatrixEditor, scene: BayesScene) -> None:
         place = middle(scene.dataset()) if scene.query is None else scene.query
     except InputError:
         place = np.zeros(0)
-    editor.show_values(place, (), scene.choice()[0])
+    show_places(editor, place[None], scene)

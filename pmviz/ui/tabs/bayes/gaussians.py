@@ -63,7 +63,7 @@ class GaussiansPane(QWidget):
         else:
             picture.set_height(None)
             marks.append(Ellipses(classes.means[shown], classes.covariances[shown], roles=shown))
-        role: Role = "page"
+        role: Role = "text"
         if step.knows("decide"):
             hidden = data.plane.hidden(x)
             marks.append(Regions((classes, hidden), lambda at: classes.predict(at + hidden)))

@@ -69,7 +69,7 @@ class LinePane(Canvas):
                     )
                     marks.append(Tag(edge, height, num(height), roles=j))
         decided = step.knows("decide") and not run.costed
-        role: Role = int(moment.frame.by_error.best[0]) if decided else "page"
+        role: Role = int(moment.frame.by_error.best[0]) if decided else "text"
         self.show_marks(*marks, Handles("x", np.array([[x]]), ["x"], star=True, roles=role))
 
     def show_unsolved(self, scene: BayesScene) -> None:

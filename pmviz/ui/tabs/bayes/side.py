@@ -8,6 +8,7 @@ from pmviz.i18n import tr
 from pmviz.session.run import Moment
 from pmviz.session.topics.bayes.run import BayesRun
 from pmviz.ui import widgets
+from pmviz.ui.canvas.viewport import ticks
 from pmviz.ui.charts import Chart, Curve
 from pmviz.ui.facts import Cell, Facts, Row
 from pmviz.ui.tabs.bayes.gaussians import model_name
@@ -22,7 +23,6 @@ class Side(QWidget):
         super().__init__()
         self.at_x, self.overall = Facts(tr("Bayes' rule")), Facts(tr("Overall"))
         self.chart = Chart(tr("Posterior"))
-        self.chart.plotItem.getAxis("bottom").setTickDensity(0.4)
         layout = widgets.column(self.at_x, self.overall, self.chart, widgets.STRETCH, gap=8)
         layout.setStretch(2, 100)
         self.setLayout(layout)
@@ -90,3 +90,5 @@ class Side(QWidget):
             for i, y in enumerate(values.T)
         ]
         self.chart.show_curves(curves if step.knows("posterior") else [], title)
+        shown = ticks(x[0], x[-1], 4) if x[0] < x[-1] else {}
+        self.chart.plotItem.getAxis("bottom").setTicks([list(shown.items())])

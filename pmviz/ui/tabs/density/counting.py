@@ -24,7 +24,7 @@ def draw(canvas: Canvas, moment: Moment[CountingRun]) -> None:
     canvas.set_height(run.top, "p(x | ω) P(ω)" if run.classes else tr("Probability density"))
     include = np.r_[run.grid[[0, -1]], run.x][:, None]
     canvas.show_points(moment.scene, plain=not run.classes, emphasis=used, include=include)
-    role: Role = "page"
+    role: Role = "text"
     marks: list[Mark] = []
     if run.classes:
         marks = _class_marks(run, step)
