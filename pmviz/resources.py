@@ -11,6 +11,10 @@ ASSETS = _ROOT / "assets"
 SAMPLES = _ROOT / "samples"
 
 
+def is_bundled(path: Path) -> bool:
+    return path.is_relative_to(SAMPLES) or path.is_relative_to(ASSETS)
+
+
 def user_folder() -> Path:
     """Settings, voices, recovered work and the log. PMVIZ_HOME overrides the system's place."""
     import platformdirs

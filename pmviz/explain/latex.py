@@ -74,6 +74,19 @@ def arguments(atom: str, command: str) -> list[str] | None:
     return [group[1:-1] for group in groups] if all(map(_is_group, groups)) else None
 
 
+def split_scripts(atom: str) -> tuple[str, dict[str, str]]:
+    """("x", {"_": "1", "^": "2"}) for x_1^{2}. With primes or limits it is left whole."""
+    stream = _TOKEN.finditer(atom)
+    base = atom[: _end_of_atom(next(stream), stream)]
+    scripts = {}
+    for sign in stream:
+        if sign[0] not in ("_", "^"):
+            return atom, {}
+        script = atom[sign.end() : _end_of_atom(sign, stream)].strip()
+        scripts[sign[0]] = script[1:-1] if _is_group(script) else script
+    return base, scripts
+
+
 def without_answer(formulas: Sequence[str]) -> list[str]:
     """The formulas as far as their first numeric result, which becomes a question mark."""
     for place, latex in enumerate(formulas):

@@ -11,7 +11,7 @@ import tomli_w
 from pmviz.errors import InputError
 from pmviz.i18n import Text
 from pmviz.io.files import MEGABYTE, decode, read_bytes, write_bytes
-from pmviz.resources import SAMPLES
+from pmviz.resources import is_bundled
 from pmviz.session.fields import Attachment
 from pmviz.session.kinds import scene_type
 from pmviz.session.scene import Scene
@@ -23,7 +23,8 @@ MAX_TOML_BYTES = 32 * MEGABYTE
 def read_toml(path: Path) -> dict[str, Any]:
     """The keys of a scene or lesson file, if this version of pmviz knows its format."""
     try:
-        keys = tomllib.loads(decode(read_bytes(path, MAX_TOML_BYTES)))
+        content = read_bytes(path, MAX_TOML_BYTES)
+        keys = tomllib.loads(content.decode() if is_bundled(path) else decode(content))
     except InputError:
         raise
     except RecursionError:
@@ -50,7 +51,7 @@ def parse_scene(keys: dict[str, Any], folder: Path = Path()) -> Scene:
 def load_scene(path: Path, data: Path | None = None) -> Scene:
     """Read a scene and its files. With `data`, the scene's own data file need not exist."""
     keys = read_toml(path)
-    if data and "data" in keys and not path.is_relative_to(SAMPLES):
+    if data and "data" in keys and not is_bundled(path):
         # Its columns and start were written for a file like this one, and a sample's were not.
         scene = parse_scene(keys | {"data": Attachment.read(data)}, path.parent)
     else:

@@ -17,7 +17,9 @@ from pmviz import i18n
 from pmviz.i18n import tr
 from pmviz.resources import ASSETS, user_folder
 from pmviz.session.scene import Scene
-from pmviz.ui.background import on_window_thread
+from pmviz.ui.background import in_background, on_window_thread
+from pmviz.ui.explanation import ExplanationPanel
+from pmviz.ui.formula import load_font
 from pmviz.ui.settings import settings
 from pmviz.ui.theme import apply_theme
 
@@ -62,9 +64,17 @@ def open_window(scene: Scene | None, path: Path | None, language: str | None = N
 
 def run_app(scene: Scene | None, path: Path | None, language: str | None) -> int:
     app = application()
+    ExplanationPanel.waiting_for_font = True
     window = open_window(scene, path, language)
+    app.processEvents()
     guard(window)
     share_time_with_workers(window)
+
+    def show_formulas(_: None) -> None:
+        ExplanationPanel.waiting_for_font = False
+        window.update()
+
+    in_background(window, load_font, show_formulas)
     return app.exec()
 
 

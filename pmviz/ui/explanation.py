@@ -17,6 +17,9 @@ _WRAP = Qt.TextFlag.TextWordWrap
 class ExplanationPanel(widgets.Surface):
     """Its height is fixed, so that the picture holds still; long formulas shrink instead."""
 
+    waiting_for_font = False
+    """At start-up, so that the picture does not wait for the formulas."""
+
     def __init__(self) -> None:
         super().__init__("explanation")
         self.setFixedHeight(theme().px(HEIGHT))
@@ -53,11 +56,10 @@ class ExplanationPanel(widgets.Surface):
         metrics = QFontMetricsF(theme().font(LARGE))
         height = metrics.boundingRect(area, _WRAP, self.explanation.sentence).height()
         sentence = QRectF(area.x(), area.y(), area.width(), height)
+        formulas = () if self.waiting_for_font else self.explanation.formulas
         for size in map(px, _FORMULA_SIZES):
             width = area.width() / size
-            lines = [
-                line for latex in self.explanation.formulas for line in formula.lines(latex, width)
-            ]
+            lines = [line for latex in formulas for line in formula.lines(latex, width)]
             if size * _height(lines) <= area.height() - height and all(
                 line.width <= width for line in lines
             ):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from pmviz.errors import InputError
 from pmviz.i18n import Text, tr
-from pmviz.resources import ASSETS, SAMPLES, user_folder
+from pmviz.resources import is_bundled, user_folder
 from pmviz.session.fields import Attachment
 from pmviz.session.kinds import KINDS, kind_for_file
 from pmviz.session.lesson import Lesson, is_lesson, load_lesson
@@ -80,7 +80,7 @@ class Files(QObject):
                 return
             window.banner.hide()
             unsaved = path.is_relative_to(user_folder() / "unsaved")
-            if not (unsaved or _bundled(path)):
+            if not (unsaved or is_bundled(path)):
                 remember_file(path)
             if isinstance(content, Lesson):
                 window.show_lesson(content)
@@ -108,7 +108,7 @@ class Files(QObject):
 
     def save(self) -> None:
         document = self.window.document
-        if document.path and not _bundled(document.path):
+        if document.path and not is_bundled(document.path):
             self.save_to(document, document.path)
         else:
             self.ask_to_save()
@@ -152,8 +152,4 @@ def suggested_name(document: Document) -> str:
     if document.path is None:
         return str(document.scene.kind)
     stem = document.path.stem
-    return stem.partition("-")[2] if _bundled(document.path) else stem
-
-
-def _bundled(path: Path) -> bool:
-    return path.is_relative_to(SAMPLES) or path.is_relative_to(ASSETS)
+    return stem.partition("-")[2] if is_bundled(document.path) else stem

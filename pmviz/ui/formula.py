@@ -1,24 +1,27 @@
 """Formulas on screen.
 
 ziamath takes some 50 ms for a formula, and a step has 16. So it typesets each symbol once, and
-a formula is those symbols and digits set in a row, which can also break across lines.
+a formula is put together from those symbols and digits, in rows that can break across lines.
 """
 
 import re
+import threading
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from pmviz.explain.latex import EQUALS, arguments, atoms
+from pmviz.explain.latex import EQUALS, arguments, atoms, split_scripts
 from pmviz.ui.theme import theme
 
 # Lengths are in ems, with y up from the baseline.
 _DRAWN_AT = 100
 _AXIS, _RULE, _CLEARANCE, _FRACTION_SCALE = 0.26, 0.055, 0.17, 0.92
+_SCRIPT_SCALE, _X_HEIGHT, _ROW, _COLUMN_GAP = 0.7, 0.48, 1.15, 0.7
 _RELATIONS = {*EQUALS, "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq"}
 _RELATIONS |= {r"\to", r"\Rightarrow", r"\leftarrow"}
 _RELATIONS |= {r"\mid", r"\in", r"\propto", r"\sim", r"\rightarrow", r"\gg", r"\ll"}
@@ -26,6 +29,9 @@ _SIGNS = {"+", "-", r"\times", r"\cdot", r"\pm", r"\div"}
 _SPACES = {r"\,": 0.17, r"\:": 0.22, r"\;": 0.28, "\\ ": 0.3, r"\quad": 1.0, r"\qquad": 2.0}
 _SPACES |= {r"\!": -0.17}
 _OPERATOR = re.compile(r"\\(sum|prod|int|max|min|arg|ln|log|exp|cos|sin|lim|det|operatorname)")
+_UNSPACED = {".": r"\text{.}", "-": r"\text{−}", r"{\times}": r"\text{×}"}
+_INK = "#010203"
+_font_in_use = threading.Lock()
 _OPENERS = {"(", "[", ",", r"\{"}
 
 
@@ -85,6 +91,8 @@ def _phrases(latex: str, colour: str) -> tuple[tuple[str, Box], ...]:
         before = after = (0.28 if atom in _RELATIONS else 0.2) * spaced
         if atom in (",", ";"):
             after = 0.25
+        elif atom == "(" and _OPERATOR.match(previous):
+            before = -0.1
         elif _OPERATOR.match(atom):
             before, after = 0.0 if unary else 0.15, 0.12
         box.put(_atom(atom, colour), box.width + before)
@@ -127,14 +135,61 @@ def _atom(atom: str, colour: str) -> Box:
         return Box(width=_SPACES[atom])
     if re.fullmatch(r"[\d.]{2,}", atom):
         return _joined([_symbol(digit, colour) for digit in atom])
-    if power := re.fullmatch(r"([\d.]{2,})(\^.*)", atom):
-        return _joined([_atom(power[1][:-1], colour), _symbol(power[1][-1] + power[2], colour)])
+    base, scripts = split_scripts(atom)
+    if scripts:
+        return _with_scripts(_atom(base, colour), scripts, colour)
+    if atom.startswith("{") and atom != r"{\times}":
+        return typeset(atom[1:-1], colour)
+    if accent := re.fullmatch(r"\\hat\b(.+)", atom):  # ziamath stretches it too wide
+        return _with_hat(typeset(accent[1], colour), colour)
+    if cells := re.fullmatch(r"\\begin\{bmatrix\}((?:(?!\\begin).)*)\\end\{bmatrix\}", atom):
+        return _matrix([line.split("&") for line in cells[1].split("\\\\")], colour)
     if tinted := arguments(atom, r"\textcolor"):
         return typeset(tinted[1], theme().colour(tinted[0]).name())
     if parts := arguments(atom, r"\frac"):
         return _fraction(typeset(parts[0], colour), typeset(parts[1], colour), colour)
     named = re.sub(r"(?<=\\textcolor\{)\w+", lambda role: theme().colour(role[0]).name(), atom)
     return _symbol(named, colour)
+
+
+def _with_scripts(base: Box, scripts: dict[str, str], colour: str) -> Box:
+    box, scale = Box(), _SCRIPT_SCALE
+    box.put(base, 0)
+    for sign, latex in scripts.items():
+        script = _joined([_atom(atom, colour) for atom in atoms(latex)])
+        both = 0.08 * (len(scripts) - 1)
+        raised = max(0.38 + both, base.ascent - 0.45)
+        lowered = max(0.19 + both, base.descent - 0.12)
+        box.put(script, base.width, raised if sign == "^" else -lowered, scale)
+    box.width += 0.04
+    return box
+
+
+def _with_hat(letter: Box, colour: str) -> Box:
+    hat = _symbol(r"\text{ˆ}", colour)
+    height = -min(mark.area.top() for mark in letter.marks) if letter.marks else _X_HEIGHT
+    letter.put(hat, (letter.width - hat.width) / 2 + 0.06, height - _X_HEIGHT)
+    return letter
+
+
+def _matrix(rows: list[list[str]], colour: str) -> Box:
+    cells = [[typeset(cell, colour) for cell in row] for row in rows]
+    widths = [max(cell.width for cell in column) for column in zip_longest(*cells, fillvalue=Box())]
+    top = _AXIS + _ROW * len(cells) / 2
+    box = Box(ascent=top, descent=_ROW * len(cells) - top)
+    for down, row in enumerate(cells):
+        x = 0.3
+        for cell, width in zip(row, widths, strict=False):
+            box.put(cell, x + (width - cell.width) / 2, top - 0.85 - _ROW * down)
+            x += width + _COLUMN_GAP
+    box.width = sum(widths) + _COLUMN_GAP * (len(widths) - 1) + 0.6
+    height, serif = _ROW * len(cells), 0.2
+    for stem, ends in ((0.06, 0.06), (box.width - 0.06 - _RULE, box.width - 0.06 - serif)):
+        rules = [QRectF(ends, y, serif, _RULE) for y in (-top, height - top - _RULE)]
+        box.marks += [
+            _Mark(None, rule, colour) for rule in (*rules, QRectF(stem, -top, _RULE, height))
+        ]
+    return box
 
 
 def _fraction(top: Box, bottom: Box, colour: str) -> Box:
@@ -150,21 +205,27 @@ def _fraction(top: Box, bottom: Box, colour: str) -> Box:
 
 @lru_cache(4096)
 def _symbol(latex: str, colour: str) -> Box:
+    svg, width, ascent, descent = _outline(latex)
+    picture = QSvgRenderer(QByteArray(svg.replace(_INK, colour).encode()))
+    frame = picture.viewBoxF()
+    area = QRectF(frame.topLeft() / _DRAWN_AT, frame.size() / _DRAWN_AT)
+    return Box(width, ascent, descent, [_Mark(picture, area, colour)])
+
+
+@lru_cache(4096)
+def _outline(latex: str) -> tuple[str, float, float, float]:
+    """A symbol's SVG, width, ascent and descent."""
     import ziamath
 
     ziamath.config.svg2 = False  # QtSvg reads SVG Tiny
-    if latex[0].isdigit() or latex in (".", "-", r"{\times}"):  # without an operator's spacing
-        latex = {".": r"\text{.}", "-": r"\text{−}", r"{\times}": r"\text{×}"}.get(latex, latex)
-    math = ziamath.Latex(latex, size=_DRAWN_AT, color=colour, inline=True)
-    picture = QSvgRenderer(QByteArray(math.svg().encode()))
-    frame, bounds = picture.viewBoxF(), math.node.bbox
-    area = QRectF(frame.topLeft() / _DRAWN_AT, frame.size() / _DRAWN_AT)
-    width = max(math.node.xadvance(), bounds.xmax)
-    if len(latex) == 1 and latex.isdigit():
-        width = 0.5 * _DRAWN_AT  # digits keep to columns
-    return Box(
-        width / _DRAWN_AT,
-        bounds.ymax / _DRAWN_AT,
-        -bounds.ymin / _DRAWN_AT,
-        [_Mark(picture, area, colour)],
-    )
+    with _font_in_use:
+        math = ziamath.Latex(_UNSPACED.get(latex, latex), size=_DRAWN_AT, color=_INK, inline=True)
+        bounds, svg = math.node.bbox, math.svg()
+        width = 0.5 * _DRAWN_AT if latex.isdigit() else max(math.node.xadvance(), bounds.xmax)
+    return svg, width / _DRAWN_AT, bounds.ymax / _DRAWN_AT, -bounds.ymin / _DRAWN_AT
+
+
+def load_font() -> None:
+    """It takes many frames, so the app does it in the background once the window is up."""
+    for latex in [*"0123456789.=+-(),[]ijkmntxPN", r"\times", r"\sum", r"\max", r"\ln", r"\|"]:
+        _outline(latex)
