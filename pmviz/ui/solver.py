@@ -57,6 +57,11 @@ class Solver(QObject):
         """The picture on screen belongs to an earlier run."""
         return not self._answered
 
+    @property
+    def current(self) -> bool:
+        """The wanted step of the newest scene, or its problem, has been delivered."""
+        return self._answered and not self._framing and self._scene is self.run.scene
+
     def show(self, scene: Scene, wanted: int, dragging: bool = False) -> None:
         """During a drag the run under way may finish: always starting over would show nothing."""
         self._scene, self.wanted, self._animate = scene, wanted, False
