@@ -1,7 +1,8 @@
 """Every gesture in every tab, through real key and mouse events: python -m benchmarks.gestures
 
-A cell is the median time, in ms, from the event until its answer has been painted. "Held" is the
-longest that the window went without reading events, over all the gestures of that row.
+A cell is the median time, in ms, from the event until its answer has been painted. "Drag" is until
+the thing dragged has moved, and "Refit" until the model has followed. "Held" is the longest
+that the window went without reading events, over all the gestures of that row.
 With --every-sample there is a row for each sample; names of samples or cases choose rows.
 """
 
@@ -15,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider, QWidget
@@ -32,16 +33,24 @@ from pmviz.ui.formula import load_font
 from pmviz.ui.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
-COLUMNS = ("Open", "Step", "Scrub", "Drag", "Slider", "Tab", "Save", "Export")
+COLUMNS = ("Open", "Step", "Scrub", "Drag", "Refit", "Slider", "Tab", "Save", "Export")
 TURNS = 9
+FRAME = 1 / 60
 Event = Callable[[], object]
 
 
-class Stopwatch:
+class Stopwatch(QObject):
     def __init__(self, window: Window) -> None:
+        super().__init__(window)
         self.window = window
         self.held = (0.0, "")
         self.gesture = ""
+        self.painted = False
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        self.painted |= event.type() == QEvent.Type.UpdateRequest
+        return False
 
     def turn(self, event: Event = QApplication.processEvents) -> None:
         start = time.perf_counter()
@@ -70,12 +79,26 @@ class Stopwatch:
         """With `whole`, the answer includes all work in the background, such as writing a file."""
         times, self.gesture = [], gesture
         for event in events:
-            start = time.perf_counter()
+            start, self.painted = time.perf_counter(), False
             self.turn(event)
             self.wait(lambda: self.answered() and not (whole and working()))
             self.turn()
-            times.append(1e3 * (time.perf_counter() - start))
+            if self.painted or whole:  # a slider moved by less than a notch changes nothing
+                times.append(1e3 * (time.perf_counter() - start))
             self.rest()
+        return median(times) if times else None
+
+    def follow(self, gesture: str, events: Iterator[Event]) -> float | None:
+        """A mouse that moves at every frame, and waits for no work in the background."""
+        times, self.gesture = [], gesture
+        for event in events:
+            start, self.painted = time.perf_counter(), False
+            self.turn(event)
+            self.turn()
+            if self.painted:
+                times.append(1e3 * (time.perf_counter() - start))
+            self.wait(lambda start=start: time.perf_counter() - start > FRAME)
+        self.rest()
         return median(times) if times else None
 
 
@@ -131,7 +154,8 @@ def tab_row(watch: Stopwatch, path: Path, folder: Path) -> list[float | None]:
         opened,
         watch.time("step", steps(window)),
         watch.time("scrub", slide(page.player.scrubber)),
-        watch.time("drag", drag(window)),
+        watch.follow("drag", drag(window)),
+        watch.time("refit", drag(window)),
         watch.time("slider", slide(sliders[0] if sliders else None)),
         watch.time("tab", iter(there_and_back * 3)),
         watch.time("save", iter([save] * 3), whole=True),
@@ -147,7 +171,8 @@ def lesson_row(watch: Stopwatch) -> str:
         while lecture.number < len(lecture.lesson.slides) - 1:
             before = lecture.number
             taken = watch.time(f"{path.stem}, slide {before + 1}", iter([key(window, "PgDown")]))
-            (within if lecture.number == before else onward).append(taken)
+            if taken:
+                (within if lecture.number == before else onward).append(taken)
     return (
         f"PageDown in the lessons: {median(within):.0f} ms within a slide, {median(onward):.0f} ms "
         f"to the next slide; held at most {watch.held[0]:.0f} ms ({watch.held[1]})."
@@ -176,7 +201,7 @@ def main() -> None:
             first = watch.time(kind, iter([key(window, f"Ctrl+{number}")]))
             print(f"{kind} {first:.0f}", end=", ")
         print(f"ms at a tab's first use; held at most {watch.held[0]:.0f} ({watch.held[1]}).\n")
-        print("| Scene |", " | ".join(COLUMNS), "| Held |\n|---" + "|--:" * 8 + "|---|")
+        print("| Scene |", " | ".join(COLUMNS), "| Held |\n|---" + "|--:" * 9 + "|---|")
         for name in arguments.names or names:
             watch.held = (0.0, "")
             if name == "lessons":

@@ -40,6 +40,7 @@ def started(program: str) -> str:
     with TemporaryDirectory() as home:
         environment = {"QT_QPA_PLATFORM": "xcb" if "DISPLAY" in os.environ else "offscreen"}
         environment |= {**os.environ, "PMVIZ_HOME": home}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an install has its bytecode
         command = [sys.executable, "-c", program]
         return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
 

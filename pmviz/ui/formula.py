@@ -5,6 +5,7 @@ a formula is put together from those symbols and digits, in rows that can break 
 """
 
 import re
+import string
 import threading
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -148,6 +149,8 @@ def _atom(atom: str, colour: str) -> Box:
         return typeset(tinted[1], theme().colour(tinted[0]).name())
     if parts := arguments(atom, r"\frac"):
         return _fraction(typeset(parts[0], colour), typeset(parts[1], colour), colour)
+    if under := arguments(atom, r"\sqrt"):
+        return _root(typeset(under[0], colour), colour)
     named = re.sub(r"(?<=\\textcolor\{)\w+", lambda role: theme().colour(role[0]).name(), atom)
     return _symbol(named, colour)
 
@@ -203,6 +206,23 @@ def _fraction(top: Box, bottom: Box, colour: str) -> Box:
     return box
 
 
+def _root(under: Box, colour: str) -> Box:
+    top, lead = under.ascent + _CLEARANCE, 0.7
+    sign = QRectF(0.05, -top, lead, top + under.descent)
+    rule = QRectF(sign.right() - 0.02, -top, under.width + 0.14, _RULE)
+    box = Box(ascent=top, marks=[_Mark(_radical(colour), sign, colour), _Mark(None, rule, colour)])
+    box.put(under, sign.right() + 0.04)
+    box.width += 0.1
+    return box
+
+
+@lru_cache(64)
+def _radical(colour: str) -> QSvgRenderer:
+    outline = "0,62 24,53 48,86 95,0 100,0 100,4.5 47,100 42,100 15,62 3,66"
+    svg = f'<svg viewBox="0 0 100 100"><polygon points="{outline}" fill="{colour}"/></svg>'
+    return QSvgRenderer(QByteArray(svg.encode()))
+
+
 @lru_cache(4096)
 def _symbol(latex: str, colour: str) -> Box:
     svg, width, ascent, descent = _outline(latex)
@@ -228,4 +248,11 @@ def _outline(latex: str) -> tuple[str, float, float, float]:
 def load_font() -> None:
     """It takes many frames, so the app does it in the background once the window is up."""
     for latex in [*"0123456789.=+-(),[]ijkmntxPN", r"\times", r"\sum", r"\max", r"\ln", r"\|"]:
+        _outline(latex)
+
+
+def load_symbols() -> None:
+    """The rest of the usual symbols, so that no first step waits for them."""
+    names = "alpha beta gamma delta lambda mu xi pi psi sigma omega Sigma approx cdot cdots mid in"
+    for latex in [*string.ascii_letters, *(f"\\{name}" for name in names.split())]:
         _outline(latex)

@@ -160,11 +160,11 @@ class Solver(QObject):
         elif (index := self._reachable()) is not None and (
             self._outdated or not self.moment or self.moment.index != index
         ):
-            self._framing, self._outdated = True, False
+            self._framing, self._outdated, asked = True, False, self.wanted
             in_background(
                 self,
                 lambda: _moment_or_error(run, index),
-                lambda outcome: self._framed(run, outcome),
+                lambda outcome: self._framed(run, asked, outcome),
                 patience=WITHIN_A_FRAME,
             )
         self.progressed.emit()
@@ -178,7 +178,7 @@ class Solver(QObject):
             return None
         return run.stop_before(self.wanted)
 
-    def _framed(self, run: Run[Any], outcome: Moment[Any] | Exception) -> None:
+    def _framed(self, run: Run[Any], asked: int, outcome: Moment[Any] | Exception) -> None:
         self._framing = False
         if run is not self.run:
             self._deliver()
@@ -190,7 +190,11 @@ class Solver(QObject):
             self.moment = replace(outcome, animate=self._animate)
             self._answered, self._animate = True, False
             self.arrived.emit(self.moment)
-            self._deliver()
+            # A run that has only grown waits for its next report, or the window would never rest.
+            if self._outdated or self.wanted != asked or self._scene is not run.scene:
+                self._deliver()
+            else:
+                self.progressed.emit()
 
     def _fail(self, problem: InputError) -> None:
         self.moment, self._answered = None, True

@@ -1,6 +1,5 @@
 """What a mark is painted on: a painter, and the way from the model's space to its pixels."""
 
-import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -82,16 +81,7 @@ class Sheet:
         metrics = QFontMetricsF(font)
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() / 2)
         width, height = metrics.horizontalAdvance(text) + 6, font.pixelSize() * 1.25
-        choices = []
-        for across, down in _AROUND if away else [(0, 0)]:
-            x = pixel[0] + across * away * 0.7 + (np.sign(across) - 1) * width / 2
-            y = pixel[1] + down * away * 0.7 + (np.sign(down) - 1) * height / 2
-            x = min(max(x, area.left()), area.right() - width)
-            choices.append(
-                QRectF(x, min(max(y, area.top()), area.bottom() - height), width, height)
-            )
-        near = [other for other in self.taken if math.dist(other.center().toTuple(), pixel) < 160]
-        patch = min(choices, key=lambda choice: sum(_overlap(choice, other) for other in near))
+        patch = self._roomiest(pixel, away, width, height)
         self.taken.append(patch)
         if role != "muted" or not away:  # names beside points are many, and stay quiet
             self.painter.setPen(Qt.PenStyle.NoPen)
@@ -100,6 +90,19 @@ class Sheet:
         self.painter.setFont(font)
         self.painter.setPen(theme().colour(role))
         self.painter.drawText(patch, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+
+    def _roomiest(self, pixel: Floats, away: float, width: float, height: float) -> QRectF:
+        area, (left, top), tried = self.space.viewport.area, map(float, pixel), []
+        for across, down in _AROUND if away else [(0, 0)]:
+            x = left + across * away * 0.7 + ((across > 0) - (across < 0) - 1) * width / 2
+            y = top + down * away * 0.7 + ((down > 0) - (down < 0) - 1) * height / 2
+            x = min(max(x, area.left()), area.right() - width)
+            patch = QRectF(x, min(max(y, area.top()), area.bottom() - height), width, height)
+            covered = sum(_overlap(patch, other) for other in filter(patch.intersects, self.taken))
+            if not covered:
+                return patch
+            tried.append((covered, patch))
+        return min(tried, key=lambda pair: pair[0])[1]
 
     def reserve(self, pixel: Floats, radius: float) -> None:
         self.taken.append(QRectF(pixel[0] - radius, pixel[1] - radius, 2 * radius, 2 * radius))
