@@ -238,9 +238,10 @@ def _records(lines: list[str]) -> list[str]:
 def _is_title(line: str, alphabet: Alphabet) -> bool:
     """Words that are no symbols, and no slip in typing some."""
     cells = list(filter(None, _cells(line)))
-    if all(alphabet.find(cell) >= 0 for cell in cells):
+    known = [cell for cell in cells if alphabet.find(cell) >= 0]
+    if known == cells:
         return False
-    if any(_VALUE_NAME.fullmatch(cell) and alphabet.find(cell) < 0 for cell in cells):
+    if any(map(_VALUE_NAME.fullmatch, cells)) and all(map(_TIME_NAME.fullmatch, known)):
         return True
     words = re.findall(f"[^{_GAPS}]+", line)
     lowered = [symbol.casefold() for symbol in alphabet.symbols]

@@ -56,6 +56,11 @@ def story(chain: Chain, scores: Floats, path: Ints) -> Floats:
     return np.column_stack([moves, scores[np.arange(len(path)), path]]).cumsum().reshape(-1, 2)
 
 
+def joint(chain: Chain, scores: Floats, path: Ints) -> float:
+    """log P(O, Q | λ)."""
+    return float(story(chain, scores, path)[-1, 1] + chain.log_end[path[-1]])
+
+
 def impossible_moves(chain: Chain, path: Ints) -> Ints:
     """The times t at which the path's move to t + 1 has probability 0."""
     return np.flatnonzero(chain.transition[path[:-1], path[1:]] == 0)

@@ -79,16 +79,17 @@ class Recursion(Sheet):
         """Each column's sum (T,): the product of the scale factors so far."""
         return log_sum(self.logs, 1)
 
-    def log_scale(self, t: int) -> float:
-        """cₜ: the sum of column t when it is worked out from the scaled column before."""
-        before = 0.0 if t == self.times[0] else self.log_sums[t - self.times.step]
-        return float(self.log_sums[t] - max(before, LOWEST))
+    @cached_property
+    def log_scales(self) -> Floats:
+        """cₜ (T,): the sum of column t when it is worked out from the scaled column before."""
+        sums = self.log_sums[:: self.times.step]
+        return (sums - np.append(0.0, np.maximum(sums[:-1], LOWEST)))[:: self.times.step]
 
     def scaled_terms(self, t: int, state: int) -> Scaled:
         found = self.terms(t, state)
         if t != self.times[0]:
             found = self._from_scaled(found, t - self.times.step)
-        return Scaled(replace(found, result=self.log_shares(t)[state]), self.log_scale(t))
+        return Scaled(replace(found, result=self.log_shares(t)[state]), self.log_scales[t])
 
     def scaled_total_terms(self) -> Scaled:
         """Here the result is P itself: the bracket is multiplied by every scale factor."""

@@ -19,6 +19,7 @@ from pydantic import (
     Field,
     PlainSerializer,
     PlainValidator,
+    PositiveInt,
     TypeAdapter,
     ValidationInfo,
     model_validator,
@@ -177,7 +178,7 @@ class HmmScene(Scene):
     iterations: int = Field(500, ge=0, le=MAX_ITERATIONS)
     tolerance: float = Field(1e-4, ge=0)
     begin: Literal["model", "guess"] = "model"
-    """Train from the model as it is given, or from a seeded guess with the same zeros in π and A."""
+    """Train from the model as given, or from a seeded guess with the same zeros in π and A."""
     alignment: StatePaths | None = None
     """The paths along which Viterbi training makes its first count."""
 
@@ -185,7 +186,7 @@ class HmmScene(Scene):
     """By default raw, or logs for densities and where a float would underflow."""
     zoom: int | None = Field(None, ge=1, le=MAX_OBSERVATIONS)
     """How many times the trellis shows at once. By default it suits the step."""
-    cell: tuple[int, int] | None = None
+    cell: tuple[PositiveInt, PositiveInt] | None = None
     """The time and the state, from 1, whose arithmetic a table in training shows."""
     state: int = Field(1, ge=1)
     """The state whose Gaussians are being edited."""

@@ -1,0 +1,1 @@
+"""Sentences and formulas for hidden Markov models, in Rabiner's notation."""
