@@ -1,54 +1,25 @@
-"""pyqtgraph plots in the app's style."""
+"""The small line chart of a side column: J, the log-likelihood, the error against k."""
 
-import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pmviz.explain.palette import Role
+from pmviz.models.arrays import Floats
+from pmviz.ui.canvas.axes import Entry, Legend, write
+from pmviz.ui.canvas.sheet import draw_line, line_pen
+from pmviz.ui.canvas.viewport import Box, Viewport, ticks
 from pmviz.ui.theme import BODY, SMALL, theme
 
 _MOST_DOTS = 40
-
-
-def pen(role: Role, width: float = 2, dashed: bool = False, alpha: float = 1.0) -> QPen:
-    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return pg.mkPen(theme().colour(role, alpha), width=width * theme().scale, style=style)
-
-
-class Plot(pg.PlotWidget):
-    """Axes that only the code moves. Titles are plain text."""
-
-    def __init__(self, name: str, x_title: str = "", y_title: str = "") -> None:
-        super().__init__(enableMenu=False)
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the cache would export as a bitmap
-        self.plotItem.hideButtons()
-        self.plotItem.setMouseEnabled(False, False)
-        self.plotItem.setContentsMargins(0, theme().px(6), theme().px(10), 0)
-        for side in ("left", "bottom"):
-            axis = self.plotItem.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setPen(theme().colour("line"))
-            axis.setTextPen(theme().colour("muted"))
-            axis.setStyle(tickFont=theme().font(SMALL), tickLength=4, maxTickLevel=1)
-            axis.label.setFont(theme().font(BODY - 1))
-        self.set_titles(x_title, y_title)
-
-    def set_titles(self, x_title: str, y_title: str) -> None:
-        for side, title in (("bottom", x_title), ("left", y_title)):
-            axis = self.plotItem.getAxis(side)
-            if axis.labelText != html.escape(title):
-                axis.setLabel(html.escape(title), color=theme().colour("muted").name())
-
-    def sizeHint(self) -> QSize:
-        return QSize(theme().px(240), theme().px(180))
+_MOST_POINTS = 400
+_ROW = 20
+_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,72 +34,126 @@ class Curve:
     marked: int | None = None
     """The index of a point to ring."""
 
+    @property
+    def points(self) -> Floats:
+        return np.column_stack([np.asarray(self.x, float), np.asarray(self.y, float)])
 
-class Chart(Plot):
-    """A small line chart for the side column: J, the log-likelihood, the error against k."""
 
+class Chart(QWidget):
     def __init__(self, title: str, x_title: str = "") -> None:
-        super().__init__(title, x_title)
-        self._lines: list[pg.PlotDataItem] = []
-        self._rings = pg.ScatterPlotItem(size=theme().px(13), brush=None, antialias=True)
-        self.addItem(self._rings)
+        super().__init__()
+        self.setAccessibleName(title)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.x_title = x_title
         self._title = title
-        self._heading = ""
-        self.plotItem.titleLabel.item.setFont(theme().font(BODY - 1, bold=True))
-        self.plotItem.getAxis("bottom").setTickDensity(0.6)
-        self.plotItem.getAxis("left").setTickDensity(0.8)
         self.show_curves([])
 
-    def show_curves(self, curves: Sequence[Curve], title: str | None = None) -> None:
-        while len(self._lines) < len(curves):
-            self._lines.append(self.plotItem.plot(antialias=True, connect="finite"))
-        for line in self._lines[len(curves) :]:
-            line.setData([], [])
-        rings, seen = [], [np.empty((0, 2))]
-        for line, curve in zip(self._lines, curves, strict=False):
-            points = np.column_stack([np.asarray(curve.x, float), np.asarray(curve.y, float)])
-            seen.append(points[np.isfinite(points).all(axis=1)])
-            line.setData(
-                *points[: curve.upto].T,
-                pen=pen(curve.role, 2 if len(points) < 400 else 1, curve.dashed),
-                symbol="o" if len(points) <= _MOST_DOTS and not curve.dashed else None,
-                symbolSize=theme().px(6),
-                symbolPen=None,
-                symbolBrush=theme().colour(curve.role),
-            )
-            if curve.marked is not None and np.isfinite(points[curve.marked]).all():
-                rings.append({"pos": points[curve.marked], "pen": pen(curve.role)})
-        self._rings.setData(rings)
-        self._fit(np.concatenate(seen))
-        self._show_heading(title or self._title, curves)
+    def show_curves(
+        self,
+        curves: Sequence[Curve],
+        title: str | None = None,
+        x_ticks: Mapping[float, str] | None = None,
+    ) -> None:
+        self.curves, self.heading, self._x_ticks = curves, title or self._title, x_ticks
+        self.update()
 
-    def _fit(self, points: np.ndarray) -> None:
-        (left, low), (right, high) = (
-            (points.min(axis=0), points.max(axis=0)) if len(points) else ((0, 0), (1, 1))
-        )
-        margin = 0.08 * (high - low) or 0.05 * abs(high) or 1.0
-        self.plotItem.setXRange(left, max(right, left + 1e-9) if right > left else left + 1, 0.06)
-        self.plotItem.setYRange(low - margin, high + margin, 0)
-        counted = bool(np.all(points[:, 0] % 1 == 0)) and right - left < 6
-        self.plotItem.getAxis("bottom").setTickSpacing(levels=[(1, 0)] if counted else None)
+    def sizeHint(self) -> QSize:
+        return QSize(theme().px(240), theme().px(180))
 
-    def _show_heading(self, title: str, curves: Sequence[Curve]) -> None:
-        """The title, with the legend under it."""
-        legend = " &nbsp;".join(
-            f'<span style="color:{theme().colour(curve.role).name()}">'
-            f"{'┅' if curve.dashed else '━'}&nbsp;{html.escape(curve.name)}</span>"
-            for curve in curves
-            if curve.name
-        )
-        heading = html.escape(title)
-        if legend:
-            heading += f'<br><span style="font-weight:400">{legend}</span>'
-        if heading != self._heading:
-            self._heading = heading
-            label = self.plotItem.titleLabel
-            self.plotItem.setTitle(heading, color=theme().text, size=f"{theme().px(BODY - 1)}px")
-            height = QFontMetrics(label.item.font()).height() * (2 if legend else 1) + 8
-            label.setMaximumHeight(height)
-            self.plotItem.layout.setRowFixedHeight(0, height)
-            self.plotItem.layout.removeItem(label)
-            self.plotItem.layout.addItem(label, 0, 0, 1, 3)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        px, width = theme().px, self.width()
+        named = [Entry(c.name, c.role, dashed=c.dashed) for c in self.curves if c.name]
+        legend = Legend(named, width)
+        top = px(_ROW + 10) + legend.height
+        height = max(self.height() - top - px(_ROW) * (2 if self.x_title else 1) - px(2), 10)
+        box, whole = self._box()
+        y_ticks = ticks(box.bottom, box.top, max(height / px(30), 2.5))
+        digits = QFontMetricsF(theme().font(SMALL))
+        left = round(max(map(digits.horizontalAdvance, y_ticks.values()), default=0)) + px(10)
+        viewport = Viewport(box, left, top, max(width - left - px(10), 10), height)
+        x_ticks = self._x_ticks or {
+            x: text
+            for x, text in ticks(box.left, box.right, viewport.width / px(40)).items()
+            if not whole or x % 1 == 0
+        }
+        with QPainter(self) as painter:
+            self._paint_axes(painter, viewport, x_ticks, y_ticks)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for curve in self.curves:
+                _paint_curve(painter, viewport, curve)
+            painter.setPen(theme().colour("text"))
+            painter.setFont(theme().font(BODY - 1, bold=True))
+            write(painter, QRectF(0, px(2), width, px(_ROW)), self.heading, _CENTRED)
+            legend.paint(painter, lambda used: (width - used) / 2, px(_ROW + 2))
+
+    def _box(self) -> tuple[Box, bool]:
+        """Around all the points, and whether their x are whole numbers."""
+        points = np.concatenate([np.empty((0, 2)), *(curve.points for curve in self.curves)])
+        points = points[np.isfinite(points).all(axis=1)]
+        if not len(points):
+            return Box(0, 0, 1, 1), True
+        (left, low), (right, high) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+        across = 0.06 * (right - left) if right - left > 1e-9 * abs(right) else max(abs(left), 1)
+        up = 0.08 * (high - low) if high - low > 1e-9 * abs(high) else 0.05 * abs(high)
+        up = up if up > 1e-300 else 1.0
+        box = Box(left - across, low - up, right + across, high + up)
+        return box, not (points[:, 0] % 1).any()
+
+    def _paint_axes(
+        self,
+        painter: QPainter,
+        viewport: Viewport,
+        x_ticks: Mapping[float, str],
+        y_ticks: Mapping[float, str],
+    ) -> None:
+        area, px = viewport.area, theme().px
+        xs = viewport.to_pixels(np.outer(list(x_ticks), [1.0, 0]))[:, 0].tolist()
+        ys = viewport.to_pixels(np.outer(list(y_ticks), [0, 1.0]))[:, 1].tolist()
+        painter.setPen(theme().colour("grid"))
+        painter.drawLines([QLineF(area.left(), int(y), area.right(), int(y)) for y in ys])
+        painter.setPen(theme().colour("line"))
+        painter.drawLine(area.bottomLeft(), area.bottomRight())
+        painter.drawLines([QLineF(int(x), area.bottom(), int(x), area.bottom() + 3) for x in xs])
+        painter.setPen(theme().colour("muted"))
+        painter.setFont(theme().font(SMALL))
+        free_from = 0.0
+        for x, text in zip(xs, x_ticks.values(), strict=True):
+            half = QFontMetricsF(painter.font()).horizontalAdvance(text) / 2
+            if free_from <= x - half and x + half <= self.width():
+                painter.drawText(QRectF(x - 99, area.bottom() + 2, 198, px(_ROW)), _CENTRED, text)
+                free_from = x + half + px(6)
+        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        for y, text in zip(ys, y_ticks.values(), strict=True):
+            painter.drawText(QRectF(0, y - 20, area.left() - px(5), 40), right, text)
+        painter.setFont(theme().font(BODY - 1))
+        under = QRectF(area.left(), area.bottom() + px(_ROW), area.width(), px(_ROW))
+        write(painter, under, self.x_title, _CENTRED)
+
+
+def _paint_curve(painter: QPainter, viewport: Viewport, curve: Curve) -> None:
+    points, px = curve.points, theme().px
+    pixels, finite = viewport.to_pixels(points), np.isfinite(points).all(axis=1)
+    shown = np.flatnonzero(finite[: curve.upto])
+    pen = line_pen(curve.role, 2 if len(points) < _MOST_POINTS else 1, curve.dashed)
+    for unbroken in np.split(shown, np.flatnonzero(np.diff(shown) > 1) + 1):
+        draw_line(painter, _thinned(pixels[unbroken]), pen)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme().colour(curve.role))
+    if len(points) <= _MOST_DOTS and not curve.dashed:
+        for pixel in pixels[shown].tolist():
+            painter.drawEllipse(QPointF(*pixel), px(3), px(3))
+    if curve.marked is not None and finite[curve.marked]:
+        painter.setPen(line_pen(curve.role, 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(QPointF(*pixels[curve.marked]), px(6), px(6))
+
+
+def _thinned(pixels: Floats) -> Floats:
+    """Of more points than there are pixels, each stretch's highest and lowest."""
+    stride = len(pixels) // (_MOST_POINTS // 2)
+    if stride < 3:
+        return pixels
+    starts = np.arange(0, len(pixels) - stride + 1, stride)
+    heights = pixels[: len(starts) * stride, 1].reshape(-1, stride)
+    ends = [0, len(pixels) - 1]
+    return pixels[np.unique([*ends, *starts + heights.argmin(1), *starts + heights.argmax(1)])]

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QRegion
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from pmviz.ui.stage import Stage
 from pmviz.ui.theme import theme
@@ -79,7 +78,7 @@ def paint(widget: QWidget, painter: QPainter) -> None:
     """Draw with shapes and text, where the screen uses cached bitmaps."""
     items = [
         item
-        for plot in widget.findChildren(pg.GraphicsView)
+        for plot in widget.findChildren(QGraphicsView)
         for item in plot.scene().items()
         if hasattr(item, "setExportMode")
     ]

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from string import Template
 
-import pyqtgraph as pg
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
@@ -95,9 +94,6 @@ def apply_theme(dark: bool = False, scale: float = 1.0) -> None:
     app.setFont(font)
     app.setPalette(_palette(new))
     app.setStyleSheet(_style_sheet(new))
-    pg.setConfigOptions(
-        background=new.page, foreground=new.colour("muted"), imageAxisOrder="row-major"
-    )
 
 
 def _palette(colours: Theme) -> QPalette:

@@ -1,6 +1,6 @@
 """The frame around the points: grid, ticks, axis titles and the legend."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,8 +73,8 @@ class Axes:
     ) -> None:
         px = theme().px
         self._size, self._titles, self._margin = size, titles, margin
-        self._legend = _flow(legend, size.width() - margin - px(24))
-        top = px(6) + px(_ROW) * max(1, len(self._legend))
+        self._legend = Legend(legend, size.width() - margin - px(24))
+        top = px(6) + max(px(_ROW), self._legend.height)
         height = max(size.height() - top - px(44), 20)
         digits = QFontMetricsF(theme().font(SMALL))
         left = margin + (px(62) if titles[1] else px(14))
@@ -122,33 +122,39 @@ class Axes:
         if note and note_width + title_width > row.width():  # no room beside the title
             patch = QRectF(area.bottomRight(), QSizeF(-min(note_width, area.width()), -px(18)))
             painter.fillRect(patch.normalized(), theme().colour("page", 0.8))
-            _write(painter, patch.normalized(), note, _CENTRED)
+            write(painter, patch.normalized(), note, _CENTRED)
         elif note:
-            _write(painter, row, note, right)
+            write(painter, row, note, right)
             if title_width / 2 + note_width > row.width() / 2:
                 row.setRight(row.right() - note_width)
         painter.setPen(theme().colour("text"))
         painter.setFont(theme().font(BODY))
-        _write(painter, row, self._titles[0], _CENTRED)
+        write(painter, row, self._titles[0], _CENTRED)
         painter.save()
         painter.rotate(-90)
-        _write(
+        write(
             painter,
             QRectF(-area.bottom(), self._margin, area.height(), px(_ROW)),
             self._titles[1],
             _CENTRED,
         )
         painter.restore()
-        self._paint_legend(painter)
+        room = self._size.width() - px(10)
+        self._legend.paint(
+            painter, lambda used: min(area.left(), max(room - used, self._margin)), px(2)
+        )
 
-    def _paint_legend(self, painter: QPainter) -> None:
+
+class Legend:
+    def __init__(self, entries: Sequence[Entry], room: float) -> None:
+        self._rows = _flow(entries, room)
+        self.height = theme().px(_ROW) * len(self._rows)
+
+    def paint(self, painter: QPainter, left: Callable[[float], float], top: float) -> None:
+        """`left` places a row, given its width."""
         px = theme().px
-        for number, row in enumerate(self._legend):
-            spare = self._size.width() - px(10) - sum(width for _, width in row)
-            x, y = (
-                min(self.viewport.left, max(spare, self._margin)),
-                px(2) + px(_ROW) * (number + 0.5),
-            )
+        for number, row in enumerate(self._rows):
+            x, y = left(sum(width for _, width in row)), top + px(_ROW) * (number + 0.5)
             for entry, width in row:
                 if entry.role is not None and entry.shape is not None:
                     colour = theme().colour(entry.role)
@@ -160,7 +166,7 @@ class Axes:
                 painter.setFont(theme().font(BODY - 1, bold=entry.role is None))
                 indent = _indent(entry)
                 patch = QRectF(x + indent, y - px(_ROW) / 2, width - indent, px(_ROW))
-                _write(painter, patch, entry.text, Qt.AlignmentFlag.AlignVCenter)
+                write(painter, patch, entry.text, Qt.AlignmentFlag.AlignVCenter)
                 x += width
 
 
@@ -186,7 +192,7 @@ def _flow(entries: Sequence[Entry], room: float) -> list[list[tuple[Entry, float
     return rows
 
 
-def _write(painter: QPainter, patch: QRectF, text: str, side: Qt.AlignmentFlag) -> None:
+def write(painter: QPainter, patch: QRectF, text: str, side: Qt.AlignmentFlag) -> None:
     metrics = QFontMetricsF(painter.font())
     painter.drawText(
         patch, side, metrics.elidedText(text, Qt.TextElideMode.ElideRight, patch.width())

@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
@@ -202,7 +201,8 @@ class Erase(Stroke):
             painter.setPen(pen)
             painter.setClipRect(area)
             painter.drawLines([QLineF(*start, *(end + 0.01)) for start, end in pairwise(path)])
-        mask = np.pad(pg.functions.ndarray_from_qimage(rubbed) > 0, (0, 1))
+        lines = np.frombuffer(rubbed.constBits(), np.uint8).reshape(rubbed.height(), -1)
+        mask = np.pad(lines[:, : rubbed.width()] > 0, (0, 1))
         columns, rows = pixels.astype(np.intp).clip(0, np.array(mask.shape[::-1]) - 1).T
         hit = near[mask[rows, columns]]
         return erase_points(scene, hit) if len(hit) else scene

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPaintEngine, QPainter, QPen, QPolygonF
+from shiboken6 import VoidPtr
 
 from pmviz.explain.palette import Role
 from pmviz.models.arrays import Floats
@@ -46,19 +46,9 @@ class Sheet:
         return self.painter.paintEngine().type() != QPaintEngine.Type.Raster
 
     def stroke(self, pixels: Floats, pen: QPen) -> None:
-        """A polyline. Qt draws separate pieces of a wide line many times faster than a whole."""
         if self.crowded and pen.color().alphaF() == 1 and pen.widthF() > 1.15 * theme().scale:
-            self._draw_line(pixels, QPen(theme().colour("page"), pen.widthF() + 2))
-        self._draw_line(pixels, pen)
-
-    def _draw_line(self, pixels: Floats, pen: QPen) -> None:
-        self.painter.setPen(pen)
-        solid = pen.style() == Qt.PenStyle.SolidLine and pen.color().alphaF() == 1
-        if solid and not self.is_vector:
-            pieces = np.hstack([pixels[:-1], pixels[1:]]).tolist()
-            self.painter.drawLines([QLineF(*piece) for piece in pieces])
-        else:
-            self.painter.drawPolyline(polygon(pixels))
+            draw_line(self.painter, pixels, QPen(theme().colour("page"), pen.widthF() + 2))
+        draw_line(self.painter, pixels, pen)
 
     def fill(self, pixels: Floats, role: Role, alpha: float) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)
@@ -108,6 +98,17 @@ class Sheet:
         self.taken.append(QRectF(pixel[0] - radius, pixel[1] - radius, 2 * radius, 2 * radius))
 
 
+def draw_line(painter: QPainter, pixels: Floats, pen: QPen) -> None:
+    """A polyline. Qt draws separate pieces of a wide line many times faster than a whole."""
+    painter.setPen(pen)
+    solid = pen.style() == Qt.PenStyle.SolidLine and pen.color().alphaF() == 1
+    if solid and painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        pieces = np.hstack([pixels[:-1], pixels[1:]]).tolist()
+        painter.drawLines([QLineF(*piece) for piece in pieces])
+    else:
+        painter.drawPolyline(polygon(pixels))
+
+
 def line_pen(role: Role, width: float, dashed: bool = False, alpha: float = 1.0) -> QPen:
     pen = QPen(theme().colour(role, alpha), width * theme().scale)
     if dashed:
@@ -116,9 +117,11 @@ def line_pen(role: Role, width: float, dashed: bool = False, alpha: float = 1.0)
 
 
 def polygon(pixels: Floats) -> QPolygonF:
-    shape = pg.functions.create_qpolygonf(len(pixels))
+    shape = QPolygonF()
     if len(pixels):
-        pg.functions.ndarray_from_qpolygonf(shape)[:] = pixels
+        shape.resize(len(pixels))
+        memory = VoidPtr(shape.data(), 16 * len(pixels), True)  # type: ignore[call-overload]
+        np.frombuffer(memory).reshape(-1, 2)[:] = pixels
     return shape
 
 

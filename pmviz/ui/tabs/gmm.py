@@ -215,7 +215,7 @@ class GMMView(ClusterView):
         fits, step = list(dict.fromkeys(run.steps[:])), run.steps[index]
         bics = [fit.bic for fit in fits]
         curve = Curve(np.arange(len(fits)) + 1, bics, marked=fits.index(step))
-        self.chart.set_titles("K", "")
+        self.chart.x_title = "K"
         self.chart.show_curves([curve], f"BIC = {plain_total(step.bic)}")
 
     def _show_likelihood(self, run: GMMRun, index: int) -> None:
@@ -223,7 +223,7 @@ class GMMView(ClusterView):
         seen = sum(at <= index for at in found)
         heights = [step.log_likelihood for step in found.values()]
         updates = [step.iteration - 1 for step in found.values()]
-        self.chart.set_titles(tr("Iteration"), "")
+        self.chart.x_title = tr("Iteration")
         self.chart.show_curves(
             [Curve(updates, heights, upto=seen, marked=seen - 1 if seen else None)],
             f"ln L = {plain_total(heights[seen - 1], 3)}" if seen else "ln L",

@@ -174,7 +174,7 @@ class KMeansView(ClusterView):
             marked=steps.index(shown) if shown in found else None,
         )
         across = {"restarts": tr("Start number"), "choose-k": "K"}.get(method, tr("Step"))
-        self.chart.set_titles(across, "")
+        self.chart.x_title = across
         self.chart.show_curves([curve], "J" if inertia is None else f"J = {plain_total(inertia)}")
         self.chart.show()
 

@@ -153,9 +153,8 @@ class KnnView(PointView):
             least, most = errors.band
             curves.append(Curve([0, x[-1]], [100 * least] * 2, "likelihood", "R*", dashed=True))
             curves.append(Curve([0, 0], [100 * least, 100 * most], "bad"))
-        self.chart.show_curves(curves, tr("Error (%) against k"))
-        ticks = [(np.log10(k), str(k)) for k in (1, 3, 10, 30, 100, 300, 1000)]
-        self.chart.plotItem.getAxis("bottom").setTicks([ticks])
+        ticks = {np.log10(k): str(k) for k in (1, 3, 10, 30, 100, 300, 1000) if k <= curve.ks[-1]}
+        self.chart.show_curves(curves, tr("Error (%) against k"), ticks)
 
     def _move_query(self, place: Floats, index: int | None = None, gesture: object = None) -> None:
         queries = self.document.scene.asked_places().copy()

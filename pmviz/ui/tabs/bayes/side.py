@@ -8,7 +8,6 @@ from pmviz.i18n import tr
 from pmviz.session.run import Moment
 from pmviz.session.topics.bayes.run import BayesRun
 from pmviz.ui import widgets
-from pmviz.ui.canvas.viewport import ticks
 from pmviz.ui.charts import Chart, Curve
 from pmviz.ui.facts import Cell, Facts, Row
 from pmviz.ui.tabs.bayes.gaussians import model_name
@@ -90,5 +89,3 @@ class Side(QWidget):
             for i, y in enumerate(values.T)
         ]
         self.chart.show_curves(curves if step.knows("posterior") else [], title)
-        shown = ticks(x[0], x[-1], 4) if x[0] < x[-1] else {}
-        self.chart.plotItem.getAxis("bottom").setTicks([list(shown.items())])

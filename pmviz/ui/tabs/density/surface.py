@@ -9,7 +9,7 @@ from pmviz.i18n import tr
 from pmviz.models.estimation import Summary
 from pmviz.session.topics.density.fitting import LikelihoodRun
 from pmviz.ui.canvas.isolines import isolines
-from pmviz.ui.charts import Plot, pen
+from pmviz.ui.plot import Plot, pen
 from pmviz.ui.theme import BODY, theme
 
 _CELLS = 70

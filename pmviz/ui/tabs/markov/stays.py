@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from pmviz.explain.numbers import num
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
-from pmviz.ui.charts import Plot, pen
+from pmviz.ui.plot import Plot, pen
 from pmviz.ui.theme import BODY, theme
 
 
