@@ -194,6 +194,7 @@ def main() -> None:
         window = app.open_window(None, None, "en")
         window.resize(1280, 720)
         load_font()
+        app.load_ahead()
         app.share_time_with_workers(window)
         QTest.qWaitForWindowActive(window)
         watch = Stopwatch(window)

@@ -2,6 +2,5 @@
 
 import os
 
-# pyqtgraph and QtAwesome would prefer PyQt if it is installed too.
+# pyqtgraph would prefer PyQt if it is installed too.
 os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
-os.environ["QT_API"] = "pyside6"

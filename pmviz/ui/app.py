@@ -4,6 +4,7 @@ import gc
 import logging
 import sys
 import threading
+from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -16,10 +17,11 @@ from PySide6.QtWidgets import QApplication
 from pmviz import i18n
 from pmviz.i18n import tr
 from pmviz.resources import ASSETS, user_folder
+from pmviz.session.kinds import KINDS
 from pmviz.session.scene import Scene
 from pmviz.ui.background import in_background, on_window_thread
 from pmviz.ui.explanation import ExplanationPanel
-from pmviz.ui.formula import load_font
+from pmviz.ui.formula import load_font, load_symbols
 from pmviz.ui.settings import settings
 from pmviz.ui.theme import apply_theme
 
@@ -73,9 +75,20 @@ def run_app(scene: Scene | None, path: Path | None, language: str | None) -> int
     def show_formulas(_: None) -> None:
         ExplanationPanel.waiting_for_font = False
         window.update()
+        in_background(window, load_ahead, lambda _: gc.freeze())
 
     in_background(window, load_font, show_formulas)
     return app.exec()
+
+
+def load_ahead() -> None:
+    """Import in the background what a tab would otherwise wait for at its first use."""
+    load_symbols()
+    modules = [f"pmviz.{part}.{kind}" for kind in KINDS for part in ("session.topics", "ui.tabs")]
+    for module in (*modules, "scipy.linalg", "scipy.spatial", "chardet"):
+        if not threading.main_thread().is_alive():
+            return
+        import_module(module)
 
 
 def guard(window: "Window") -> None:

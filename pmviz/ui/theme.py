@@ -1,10 +1,12 @@
 """Colours, fonts and sizes. Views read them when built, and are rebuilt when they change."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from string import Template
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from pmviz.explain.palette import COLOURS, Role, role_name
@@ -12,6 +14,7 @@ from pmviz.resources import ASSETS
 
 SMALL, BODY, LARGE = 13, 15, 17
 """Text sizes in pixels at scale 1: ticks and hints, labels in a picture, sentences."""
+ICON = 20
 _CONTROL_TEXT = 14
 _CHINESE_FAMILIES = ["Noto Sans CJK SC", "Microsoft YaHei UI", "PingFang SC"]
 
@@ -55,12 +58,8 @@ class Theme:
         return font
 
     def icon(self, name: str, role: Role = "text") -> QIcon:
-        """A Phosphor icon, such as "eraser"."""
-        import qtawesome
-
-        return qtawesome.icon(
-            f"ph.{name}", color=self.colour(role), color_disabled=self.colour("line")
-        )
+        """One of the Phosphor icons in assets/icons, such as "eraser"."""
+        return _icon(name, self.colour(role).name(), self.line, _current.px(ICON))
 
 
 LIGHT = Theme(False, "#ffffff", "#f5f6f9", "#d3d8e0", "#eceef3", "#1b2230", "#2f5fe0")
@@ -94,6 +93,20 @@ def apply_theme(dark: bool = False, scale: float = 1.0) -> None:
     app.setFont(font)
     app.setPalette(_palette(new))
     app.setStyleSheet(_style_sheet(new))
+
+
+@lru_cache(256)
+def _icon(name: str, colour: str, disabled: str, size: int) -> QIcon:
+    icon, svg = QIcon(), (ASSETS / "icons" / f"{name}.svg").read_text(encoding="utf-8")
+    for mode, ink in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled)):
+        renderer = QSvgRenderer(svg.replace("currentColor", ink).encode())
+        for side in (size, 2 * size):
+            pixmap = QPixmap(side, side)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                renderer.render(painter)
+            icon.addPixmap(pixmap, mode)
+    return icon
 
 
 def _palette(colours: Theme) -> QPalette:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pmviz.ui.theme import theme
+from pmviz.ui.theme import ICON, theme
 
 STRETCH = None
 """Empty space that grows, in a `row` or a `column`."""
@@ -68,7 +68,7 @@ def tool_button(icon: str, name: str, action: Callable[[], object] | None = None
     widget = named(QToolButton(), name)
     widget.setToolTip(name)
     widget.setIcon(theme().icon(icon))
-    widget.setIconSize(QSize(theme().px(20), theme().px(20)))
+    widget.setIconSize(QSize(theme().px(ICON), theme().px(ICON)))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if action:
         widget.clicked.connect(lambda: action())
