@@ -2,10 +2,10 @@
 
 import math
 import sys
-import time
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import closing
+from time import monotonic, sleep
 
 from pmviz.errors import InputError
 from pmviz.i18n import Text, tr
@@ -28,11 +28,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _listen(microphone: Microphone, listener: Listener, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
+    deadline = monotonic() + seconds
     _say(tr("Listening to “{name}”. Pause between digits; Ctrl+C stops.", name=microphone.name))
     hinted = False
-    while time.monotonic() < deadline:
-        time.sleep(BLOCK_SECONDS)
+    while monotonic() < deadline:
+        sleep(BLOCK_SECONDS)
         _print(listener.push(microphone.read()))
         if microphone.muted and not hinted:
             hinted = True

@@ -110,7 +110,7 @@ def explain_prompt(digit: int | None, again: bool) -> Explanation:
     return Explanation(
         tr(
             "Say each digit as it appears, in your usual voice. Every take is saved on this "
-            "computer at once. An orange one sounded like something else: click it to check."
+            "computer at once. An orange one sounded like something else: click it to hear it."
         )
     )
 

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from pmviz.io import microphone
-from pmviz.io.sound import wav_bytes
+from pmviz.io.sound import read_sound, wav_bytes
+from pmviz.resources import SAMPLES
 from pmviz.speech.sound import Sound
 
 
@@ -175,10 +176,19 @@ class Room:
         path = self._folder / "said.wav"
         padded = np.pad(sound.samples, round(0.5 * sound.rate))
         path.write_bytes(wav_bytes(Sound(padded, sound.rate)))
-        subprocess.run(["paplay", path], env=self.env, check=True, timeout=60)
+        subprocess.run(["paplay", "--latency-msec=100", path], env=self.env, check=True, timeout=60)
 
 
 @pytest.fixture
 def room(tmp_path_factory):
     with Room(tmp_path_factory.mktemp("room")) as started:
         yield started
+
+
+def rustle():
+    return Sound(np.random.default_rng(0).normal(0, 0.1, 3000), 8000)
+
+
+def clip(word, speaker="en-allison"):
+    """A real recording from the bundled samples."""
+    return read_sound(next((SAMPLES / "clips").glob(f"{speaker}-{word}.*")))

@@ -10,7 +10,7 @@ from pmviz.io.microphone import MUTED_HINT
 from pmviz.ui import widgets
 from pmviz.ui.controls import Controls, When
 from pmviz.ui.sound.listener import Listener
-from pmviz.ui.theme import theme
+from pmviz.ui.theme import LIGHT, theme
 
 
 class MicrophoneRow(QWidget):
@@ -30,7 +30,7 @@ class MicrophoneRow(QWidget):
     def _sync(self) -> None:
         listener = self._listener
         self.button.setText(self._texts[listener.on])
-        self.button.setIcon(theme().icon("stop-fill" if listener.on else "microphone", "page"))
+        self.button.setIcon(LIGHT.icon("stop-fill" if listener.on else "microphone", "page"))
         muted = listener.microphone and listener.microphone.muted
         self.message.setText(str(listener.problem or (MUTED_HINT if muted else "")))
         self.message.setVisible(bool(self.message.text()))

@@ -24,7 +24,12 @@ class Surface(QWidget):
 
     def offer(self, area: QRectF, key: str, value: int) -> None:
         """A click in this area sets the key."""
-        self.targets[f"{key} {value}"] = (area, lambda _: self.picked.emit(key, value))
+
+        def pick(_: float) -> None:
+            self._held = None
+            self.picked.emit(key, value)
+
+        self.targets[f"{key} {value}"] = (area, pick)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.targets = {}

@@ -88,8 +88,8 @@ class DigitsScene(Scene, Learning):
             raise InputError(text, ("language",))
         return voice
 
-    def with_word(self, heard: Heard, in_place_of_last: bool = False) -> Self:
-        kept = () if self.data else self.words[: len(self.words) - in_place_of_last]
+    def with_word(self, heard: Heard, in_place_of: Word | None = None) -> Self:
+        kept = () if self.data else [each for each in self.words if each is not in_place_of]
         word = Word(
             file=attached(heard.utterance.sound, "word"), faint=heard.refusal is Refusal.FAINT
         )

@@ -30,13 +30,7 @@ class MfccRun(Run[MfccScene]):
         self.analysis = mfcc(clip, scene.settings)
         if scene.pitch:
             self.tonal = extract(clip, TONAL[0])
-        optional = {
-            "warp": scene.warp != 1,
-            "floor": scene.floor_db,
-            "mean": scene.mean_share,
-            "pitch": scene.pitch,
-        }
-        self.steps += [stage for stage in STAGES if optional.get(stage, True)]
+        self.steps += scene.stages()
         yield None
 
     def label(self, index: int) -> str:

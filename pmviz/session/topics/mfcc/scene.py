@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from pmviz.explain.mfcc import STAGES
 from pmviz.session.clips import sound_of
 from pmviz.session.fields import Attachment, File
 from pmviz.session.scene import Scene
@@ -55,6 +56,15 @@ class MfccScene(Scene):
     @property
     def file_seconds(self) -> float:
         return sound_of(self.data).seconds if self.data else 0.0
+
+    def stages(self) -> list[str]:
+        optional = {
+            "warp": self.warp != 1,
+            "floor": self.floor_db,
+            "mean": self.mean_share,
+            "pitch": self.pitch,
+        }
+        return [stage for stage in STAGES if optional.get(stage, True)]
 
     def clip(self) -> Sound:
         """The part of the file that is analysed, at the rate of the analysis."""

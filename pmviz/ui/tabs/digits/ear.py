@@ -4,6 +4,7 @@ import numpy as np
 
 from pmviz.errors import InputError
 from pmviz.models.arrays import Floats
+from pmviz.session.topics.digits.scene import Word
 from pmviz.speech import recognition
 from pmviz.speech.endpoint import Utterance
 from pmviz.speech.recognition import Heard, Refusal
@@ -30,7 +31,7 @@ class Ear(Listener):
     def began(self, rate: int) -> None:
         self._words = recognition.Listener(self.document.scene.model(), rate)
         self._sitting = object()  # all that is heard in one go is one undo
-        self._last_refused = False
+        self._refused: Word | None = None
         self.skipped = None
 
     def took(self, samples: Floats) -> None:
@@ -67,8 +68,8 @@ class Ear(Listener):
     def _add_word(self, heard: Heard) -> None:
         """A refused word stays only until the next word, so that talk cannot bury the digits."""
         document = self.document
-        scene = document.scene.with_word(heard, in_place_of_last=self._last_refused)
-        self._last_refused = heard.refusal is not None
+        scene = document.scene.with_word(heard, in_place_of=self._refused)
+        self._refused = scene.words[-1] if heard.refusal else None
         if document.scene.data:
             document.load(scene)
         else:

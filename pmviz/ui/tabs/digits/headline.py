@@ -9,7 +9,7 @@ from pmviz.ui.sound.painting import CENTRE, fill, text_width, write
 from pmviz.ui.sound.surface import Surface
 from pmviz.ui.theme import BODY, LARGE, theme
 
-_SMALLEST = 34  # past this, a long string scrolls
+_SMALLEST = 44  # past this, a long string scrolls
 _WIDTH = 0.72  # of a digit's tile, in ems
 
 

@@ -13,7 +13,7 @@ from pmviz.io.voice_file import voice_bytes
 from pmviz.session.topics.digits.learning import learn
 from pmviz.session.topics.digits.scene import DigitsScene
 from pmviz.session.topics.digits.takes import take_sound
-from pmviz.session.voices import SavedVoice, new_voice, saved_voices
+from pmviz.session.voices import SavedVoice, Take, new_voice, saved_voices, unused_name
 from pmviz.speech.recognition import Heard, Refusal
 from pmviz.speech.sound import Sound
 from pmviz.speech.voice import Voice
@@ -46,6 +46,10 @@ class Teacher(QObject):
         """None for the bundled voice, and for one that came in a scene from elsewhere."""
         return self.voices.get(self.scene.voice_id or "")
 
+    def refresh(self) -> None:
+        self.voices = saved_voices()
+        self.changed.emit()
+
     def choose_language(self, language: str) -> None:
         if language != self.scene.language:
             self.document.edit(**_BUNDLED, language=language, words=None, cursor=-1)
@@ -70,13 +74,12 @@ class Teacher(QObject):
 
     def keep_take(self, sound: Sound, gesture: object) -> bool:
         """As the digit that is prompted. False if no more is wanted, or it could not be kept."""
-        digit, chosen, redo = self.scene.prompt, self.scene.chosen_take, self.scene.redo
+        digit, redo = self.scene.prompt, self.scene.redo
         if digit is None:
             return False
         with self._saving():
-            replacing = self.scene.takes[chosen].file.name if redo and chosen is not None else None
             voice = self._own_voice()
-            voice.add(digit, wav_bytes(sound), replacing)
+            voice.add(digit, wav_bytes(sound), self._chosen_in(voice) if redo else None)
             take = self.scene.take if redo else None
             self._show_takes(voice, gesture=gesture, take=take)
             if self.scene.prompt is None and not redo:
@@ -85,20 +88,24 @@ class Teacher(QObject):
         return False
 
     def remove_take(self) -> None:
-        if (chosen := self.scene.chosen_take) is not None:
-            with self._saving():
-                name = self.scene.takes[chosen].file.name
-                voice = self._own_voice()
+        with self._saving():
+            voice = self._own_voice()
+            if name := self._chosen_in(voice):
                 voice.remove(name)
-                self._show_takes(voice, take=None)
+            self._show_takes(voice, take=None)
 
     def rename(self, name: str) -> None:
         if name.strip() and name.strip() != self.scene.voice_name:
             with self._saving():
-                self.document.edit(**self._naming(self._own_voice().describe(name=name.strip())))
+                self._show_takes(self._own_voice().describe(name=unused_name(name.strip())))
 
-    def finish(self, trained: Voice | None = None) -> None:
-        """Go back to recognising, with the voice. `trained` is what the scene's takes gave."""
+    def go_back(self) -> None:
+        """To recognising, with the voice and the way of learning that it had."""
+        with self._saving():
+            self._use(self._own_voice(), title=None, note=None)
+
+    def finish(self, trained: Voice | None) -> None:
+        """Keep the scene's way of learning too. `trained` is what it gave, if that is ready."""
         with self._saving():
             shown = [take.file.content for take in self.scene.takes]
             voice = self._own_voice().describe(**self.scene.learning_keys())
@@ -125,15 +132,27 @@ class Teacher(QObject):
             self.document.edit(**_BUNDLED | _RECOGNISING, cursor=-1)
 
     def _own_voice(self) -> SavedVoice:
-        """The scene's saved voice. If this computer has none, one is made from its takes."""
+        """The scene's saved voice, made if need be, holding every take that is on screen.
+
+        Those of a scene from elsewhere are not on the disk yet, nor is one that an undo restored.
+        """
         scene = self.scene
         self._lesson = None  # its takes are about to change
-        if voice := saved_voices().get(scene.voice_id or ""):
-            return voice
-        voice = new_voice(scene.voice_name or tr("My voice"), scene.language)
+        voice = saved_voices().get(scene.voice_id or "")
+        voice = voice or new_voice(scene.voice_name or tr("My voice"), scene.language)
+        stored = {take.file.content for take in voice.takes()}
         for take in scene.takes:
-            voice.add(take.digit, wav_bytes(take_sound(take)))
+            if take.file.content not in stored and _as_stored(take) not in stored:
+                voice.add(take.digit, _as_stored(take))
         return voice
+
+    def _chosen_in(self, voice: SavedVoice) -> str | None:
+        """The file name of the scene's chosen take."""
+        if (index := self.scene.chosen_take) is None:
+            return None
+        chosen = self.scene.takes[index]
+        forms = (chosen.file.content, _as_stored(chosen))
+        return next((take.file.name for take in voice.takes() if take.file.content in forms), None)
 
     def _naming(self, voice: SavedVoice) -> dict[str, Any]:
         about = voice.about
@@ -177,5 +196,8 @@ class Teacher(QObject):
         except InputError as error:
             self.document.refused.emit(InputError(error.text, error.at or ("voice",)))
         finally:
-            self.voices = saved_voices()
-            self.changed.emit()
+            self.refresh()
+
+
+def _as_stored(take: Take) -> bytes:
+    return wav_bytes(take_sound(take))

@@ -105,6 +105,7 @@ class DigitsView(View):
         self.scores = Scores()
         for surface in (self.headline, self.evidence, self.scores, self.teaching):
             surface.picked.connect(self._pick)
+        self.teaching.picked.connect(self._play_take)
         self.live = Live(self.listener, tr("Listening"))
         top = widgets.row(self.headline, self.live, gap=12)
         top.setStretch(0, 3)
@@ -196,7 +197,7 @@ class DigitsView(View):
         self.learn = controls.button(
             "learn", tr("Learn from these takes"), teacher.start_learning, when=when
         )
-        controls.button("done", tr("Back to recognising"), teacher.finish, when=when)
+        controls.button("done", tr("Back to recognising"), teacher.go_back, when=when)
 
     def _add_recognising_controls(self, controls: Controls) -> None:
         when, teacher = _doing("recognise"), self.teacher
@@ -274,7 +275,8 @@ class DigitsView(View):
 
     def _play_take(self) -> None:
         scene = self.document.scene
-        self.listener.play(take_sound(scene.takes[scene.chosen_take]))
+        if scene.chosen_take is not None:
+            self.listener.play(take_sound(scene.takes[scene.chosen_take]))
 
     def _clear(self) -> None:
         self.document.load(self.document.scene.cleared())

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from pmviz.i18n import tr
@@ -49,6 +50,9 @@ class VoiceRow(QWidget):
         self.bin.setVisible(voice is not None)
         self._question.setVisible(voice is not None and voice.id == self._asked_about)
         self.status.setVisible(teacher.learning)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._teacher.refresh()  # a lesson may have added a voice meanwhile
 
     def _ask(self) -> None:
         voice_id = self._teacher.scene.voice_id

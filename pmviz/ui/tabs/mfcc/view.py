@@ -1,6 +1,6 @@
 """The MFCC tab's controls, and what its gestures do."""
 
-from pmviz.explain.mfcc import Focus
+from pmviz.explain.mfcc import STAGES, Focus
 from pmviz.i18n import tr
 from pmviz.session.run import Moment
 from pmviz.session.topics.mfcc.run import MfccRun
@@ -117,10 +117,16 @@ class MfccView(View):
             self.listener.play(self.document.scene.clip())
 
     def _use_textbook(self) -> None:
-        self.document.change(self.document.scene.with_settings(TEXTBOOK, None).replace(pitch=None))
+        self._follow(self.document.scene.with_settings(TEXTBOOK, None).replace(pitch=None))
 
     def _use_recogniser(self) -> None:
-        self.document.change(self.document.scene.with_settings(SETTINGS, RATE))
+        self._follow(self.document.scene.with_settings(SETTINGS, RATE))
+
+    def _follow(self, scene: MfccScene) -> None:
+        """The new recipe has other steps, so the player is kept at its stage, not its number."""
+        order, now = list(STAGES), self.document.scene.stages()[self.document.index]
+        earlier = [stage for stage in scene.stages() if order.index(stage) <= order.index(now)]
+        self.document.change(scene, cursor=len(earlier) - 1)
 
 
 def _rates(scene: MfccScene) -> dict[int | None, str]:
