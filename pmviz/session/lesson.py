@@ -117,6 +117,9 @@ class Lesson:
             for place, showing in enumerate((slide, *slide.then)):
                 key = "then.set" if place else "set"
                 changes = showing.set | ({"step_by": showing.step_by} if showing.step_by else {})
+                if not changes:
+                    scenes.append(scenes[-1])
+                    continue
                 # The text "default" takes a key away, since TOML has no null.
                 kept = {k: v for k, v in (scenes[-1].given() | changes).items() if not _unset(v)}
                 scenes.append(type(scenes[-1]).parse(kept, self.path.parent))
@@ -131,7 +134,8 @@ class Lesson:
         caption: Words = ""
         for showing, scene in zip((slide, *slide.then), self.scenes(number), strict=False):
             caption = showing.caption or caption or scene.note
-            run = new_run(scene)
+            # A change of caption alone keeps the run, so the step to it is animated as usual.
+            run = (beats and beats[-1].scene is scene and beats[-1].run) or new_run(scene)
             while not run.finished:
                 run.advance()
             if scene.step_by and scene.step_by not in (sizes := run.step_sizes()) and sizes:

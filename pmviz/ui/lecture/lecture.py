@@ -129,8 +129,9 @@ class Lecture(QObject):
         self.current = self.prepared[self.number]
         last = len(self.current.beats) - 1
         self.beat_number = last if self.beat_number < 0 else min(self.beat_number, last)
-        self._show()
-        self._drop([self.prepared.pop(n) for n in list(self.prepared) if abs(n - self.number) > 1])
+        far = [self.prepared.pop(n) for n in list(self.prepared) if abs(n - self.number) > 1]
+        self._show()  # which takes their views down, before their documents go
+        self._drop(far)
         for number in (self.number + 1, self.number - 1):
             if 0 <= number < len(self.lesson.slides):
                 self._prepare(number)
