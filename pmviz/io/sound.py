@@ -66,7 +66,7 @@ def _decode_with_ffmpeg(content: bytes, name: str) -> Sound:
     mixer = _Mixer(name)
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
     try:
-        with av.open(io.BytesIO(content), "r", options=options, metadata_errors="ignore") as file:
+        with av.open(io.BytesIO(content), "r", options=options) as file:
             to_floats = av.AudioResampler(format="dblp")
             for stream in file.streams.audio[:1]:
                 for packed in file.decode(stream):
