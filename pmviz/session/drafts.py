@@ -12,7 +12,7 @@ from pmviz.resources import user_folder
 from pmviz.session.scene import Scene
 from pmviz.session.scene_file import save_scene
 
-MAX_DRAFTS = 40
+MAX_DRAFTS = 20  # for each tab
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Draft:
             text = Text("Cannot write {path}: {cause}.", path=self.path, cause=error.strerror)
             raise InputError(text) from error
         save_scene(scene, self.path)
-        for old in drafts()[MAX_DRAFTS:]:
+        for old in [draft for draft in drafts() if draft.kind == self.kind][MAX_DRAFTS:]:
             old.discard()
 
     def discard(self) -> None:

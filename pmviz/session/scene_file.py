@@ -18,17 +18,25 @@ from pmviz.session.scene import Scene
 
 FORMAT = 1
 MAX_TOML_BYTES = 32 * MEGABYTE
+# tomllib takes time and memory by the square of the parts of a key such as a.b.c.
+_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"[\n\[{{,](?:(?:{_PART}\.){{16,}}+{_PART}[=\]]|(?:{_PART}\.){{1000}})")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     """The keys of a scene or lesson file, if this version of pmviz knows its format."""
     try:
         content = read_bytes(path, MAX_TOML_BYTES)
-        keys = tomllib.loads(content.decode() if is_bundled(path) else decode(content))
+        toml = content.decode() if is_bundled(path) else decode(content)
+        if _DEEP_KEY.search(f"\n{toml}"):
+            raise RecursionError
+        keys = tomllib.loads(toml)
     except InputError:
         raise
     except RecursionError:
-        raise InputError(Text("{name} nests its lists too deeply.", name=path.name)) from None
+        raise InputError(
+            Text("{name} nests its lists or keys too deeply.", name=path.name)
+        ) from None
     except ValueError as error:
         text = Text("{name} is not valid TOML: {cause}.", name=path.name, cause=error)
         raise InputError(text) from error
