@@ -25,6 +25,7 @@ BUNDLED = ASSETS / "lessons"
 MAX_SLIDES = 500
 MAX_CHANGES = 50
 MAX_BEATS = 1000
+_MOST_EXPLAINED_AHEAD = 30
 
 
 def _positions(value: Any) -> tuple[int, ...]:
@@ -61,6 +62,7 @@ class Slide(Showing):
     card: Words = ""
     controls: tuple[str, ...] = ()
     side: bool | None = None
+    arithmetic: bool = True
     listen: bool = False
     then: tuple[Showing, ...] = Field((), max_length=MAX_CHANGES)
 
@@ -133,7 +135,7 @@ class Lesson:
         beats: list[Beat] = []
         caption: Words = ""
         for showing, scene in zip((slide, *slide.then), self.scenes(number), strict=False):
-            caption = showing.caption or caption or scene.note
+            caption = showing.caption or caption or ("" if slide.card else scene.note)
             # A change of caption alone keeps the run, so the step to it is animated as usual.
             run = (beats and beats[-1].scene is scene and beats[-1].run) or new_run(scene)
             while not run.finished:
@@ -146,6 +148,14 @@ class Lesson:
                 raise _on_slide(number, InputError(text), "step_by")
             beats += _beats(showing, caption, run, bool(slide.card))
         return beats or [Beat(slide.caption)]
+
+
+def explanations(beats: list[Beat]) -> list[Explanation]:
+    """All that a short slide will explain, so that the room for it can be set aside."""
+    runs = [(beat.run, beat.index) for beat in beats if beat.run and not beat.run.problem]
+    if len(runs) > _MOST_EXPLAINED_AHEAD:
+        return []
+    return [run.moment(index).explanation for run, index in runs]
 
 
 def load_lesson(path: Path) -> Lesson:

@@ -48,6 +48,7 @@ class Controls(QWidget):
         super().__init__()
         self.document = document
         self._rows: list[_Row] = []
+        self._names: list[QLabel] = []
         self._folds: dict[str, QWidget] = {}
         self._section: str | None = None
         self._only: Collection[str] | None = None
@@ -70,6 +71,7 @@ class Controls(QWidget):
         if title:
             name = widgets.label(title)
             name.setMinimumWidth(max(theme().px(_LABEL_WIDTH), name.sizeHint().width()))
+            self._names.append(name)
             content = widgets.row(name, content)
             content.setStretch(1, 1)
         problem = widgets.label(role="problem", wrap=True)
@@ -239,6 +241,9 @@ class Controls(QWidget):
     def show_only(self, keys: Collection[str] | None) -> None:
         """For a lesson: these rows and no others. None shows all again."""
         self._only = keys
+        side = Qt.AlignmentFlag.AlignRight if len(keys or ()) == 1 else Qt.AlignmentFlag.AlignLeft
+        for name in self._names:  # a lone name has no column to keep, and stays by its control
+            name.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
         self._show_rows()
 
     def sync(self) -> None:
@@ -275,12 +280,14 @@ class Controls(QWidget):
     def _show_rows(self) -> None:
         unfolded = self.document.memory.get("unfolded", {})
         in_use = set()
+        on_top = {key for row in self._rows if row.section is None for key in row.keys}
         for row in self._rows:
             applies = row.when is None or row.when(self.document.scene)
             if self._only is None:
                 wanted = row.section is None or unfolded[row.section]
             else:
-                wanted = any(key in self._only for key in row.keys)
+                repeated = row.section is not None and on_top.issuperset(row.keys)
+                wanted = not repeated and any(key in self._only for key in row.keys)
             row.widget.setVisible(applies and wanted)
             if applies:
                 in_use.add(row.section)

@@ -1,5 +1,7 @@
 """The panel under the picture: one sentence, and the formulas with this step's numbers."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 
@@ -25,10 +27,18 @@ class ExplanationPanel(widgets.Surface):
         self.setFixedHeight(theme().px(HEIGHT))
         self.explanation = Explanation("")
         self._role: Role = "text"
+        self._reserved, self._reserved_width = self.height(), 0
+
+    def reserve(self, explanations: Sequence[Explanation], width: int) -> None:
+        """Be no taller than these need at this width, so that a slide's picture gets the rest."""
+        needs = [self._needs(explanation, width) for explanation in explanations]
+        self._reserved, self._reserved_width = max(needs, default=theme().px(HEIGHT)), width
+        self._fit()
 
     def show_explanation(self, explanation: Explanation, role: Role = "text") -> None:
         self.explanation, self._role = explanation, role
         self.setAccessibleName(explanation.sentence)
+        self._fit()
         self.update()
 
     def formula_size(self) -> float:
@@ -50,6 +60,20 @@ class ExplanationPanel(widgets.Surface):
                 line.paint(painter, sentence.left(), y, size)
                 y += size * line.descent
 
+    def _fit(self) -> None:
+        height = self._reserved
+        if height < theme().px(HEIGHT):  # a step off the script may need more
+            height = max(height, self._needs(self.explanation, self._reserved_width))
+        self.setFixedHeight(height)
+
+    def _needs(self, explanation: Explanation, width: int) -> int:
+        px = theme().px
+        area, size = QRectF(0, 0, width - px(36), 0), px(_FORMULA_SIZES[1])
+        metrics = QFontMetricsF(theme().font(LARGE))
+        sentence = metrics.boundingRect(area, _WRAP, explanation.sentence).height()
+        lines = _broken(explanation.formulas, area.width() / size)
+        return min(round(sentence + size * _height(lines)) + px(17), px(HEIGHT))
+
     def _layout(self) -> tuple[QRectF, list[formula.Box], float]:
         px = theme().px
         area = QRectF(self.rect()).adjusted(px(18), px(9), -px(18), -px(6))
@@ -59,12 +83,16 @@ class ExplanationPanel(widgets.Surface):
         formulas = () if self.waiting_for_font else self.explanation.formulas
         for size in map(px, _FORMULA_SIZES):
             width = area.width() / size
-            lines = [line for latex in formulas for line in formula.lines(latex, width)]
+            lines = _broken(formulas, width)
             if size * _height(lines) <= area.height() - height and all(
                 line.width <= width for line in lines
             ):
                 break
         return sentence, lines, size
+
+
+def _broken(formulas: Sequence[str], width: float) -> list[formula.Box]:
+    return [line for latex in formulas for line in formula.lines(latex, width)]
 
 
 def _height(lines: list[formula.Box]) -> float:

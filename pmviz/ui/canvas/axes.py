@@ -75,7 +75,8 @@ class Axes:
         self._size, self._titles, self._margin = size, titles, margin
         self._legend = Legend(legend, size.width() - margin - px(24))
         top = px(6) + max(px(_ROW), self._legend.height)
-        height = max(size.height() - top - px(44), 20)
+        self._terse = len(titles[0]) == 1  # a letter ends the row of ticks, and saves a row
+        height = max(size.height() - top - px(23 if self._terse else 44), 20)
         digits = QFontMetricsF(theme().font(SMALL))
         left = margin + (px(62) if titles[1] else px(14))
         for _ in range(2):  # the labels' width sets the margin, which may change the labels
@@ -108,15 +109,18 @@ class Axes:
         painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))
         painter.setPen(theme().colour("muted"))
         painter.setFont(theme().font(SMALL))
+        end = area.right() - px(16) if self._terse else self._size.width()
         for x, text in zip(self._xs, self._x_ticks.values(), strict=True):
             half = QFontMetricsF(painter.font()).horizontalAdvance(text) / 2
-            if half <= x <= self._size.width() - half:
+            if half <= x <= end - half:
                 painter.drawText(QRectF(x - 200, area.bottom() + 2, 400, px(18)), _CENTRED, text)
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         for y, text in zip(self._ys, self._y_ticks.values(), strict=True):
             painter.drawText(QRectF(0, y - 20, area.left() - px(6), 40), right, text)
 
         row = QRectF(area.left(), area.bottom() + px(20), area.width(), px(_ROW))
+        if self._terse:
+            row = QRectF(end, area.bottom(), px(16), px(_ROW))
         title_width = QFontMetricsF(theme().font(BODY)).horizontalAdvance(self._titles[0])
         note_width = QFontMetricsF(painter.font()).horizontalAdvance(note) + px(16)
         if note and note_width + title_width > row.width():  # no room beside the title

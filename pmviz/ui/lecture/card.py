@@ -28,7 +28,7 @@ from pmviz.session.cards import PIECE, read_picture
 from pmviz.ui import formula
 from pmviz.ui.theme import theme
 
-_TEXT_SIZES = (23, 21, 19.5, 18, 16.5, 15, 13, 11)
+_TEXT_SIZES = (21, 19.5, 18, 16.5, 15, 13, 11)
 _OBJECT = QTextFormat.ObjectTypes.UserObject.value
 _INDEX = QTextFormat.Property.UserProperty.value
 _PLACEHOLDER = "\ue000"
@@ -163,7 +163,7 @@ class Card(QWidget):
     def _origin(self) -> QPointF:
         self.text_size()
         spare = max(self._area().height() - self.text.size().height(), 0)
-        return self._area().topLeft() + QPointF(0, 0.35 * spare)
+        return self._area().topLeft() + QPointF(0, 0.4 * spare)
 
     def _lift(self, piece: re.Match[str]) -> str:
         """Take a formula or picture out of the Markdown, which would misread its _ and *."""
@@ -186,7 +186,7 @@ class Card(QWidget):
         while block.isValid():
             cursor, style = QTextCursor(block), block.blockFormat()
             code = style.hasProperty(QTextFormat.Property.BlockCodeFence.value)
-            gap = 0 if code or cursor.currentTable() else px(5 if block.textList() else 8)
+            gap = 0 if code or cursor.currentTable() else px(6 if block.textList() else 14)
             style.setTopMargin(gap)
             style.setBottomMargin(gap)
             if code:
@@ -231,6 +231,8 @@ def _style_table(table: QTextTable) -> None:
     """Rules between the rows, and no grid."""
     style = table.format()
     style.setBorder(0)
+    style.setTopMargin(theme().px(12))
+    style.setBottomMargin(theme().px(12))
     style.setCellSpacing(0)
     style.setBorderCollapse(False)
     style.setAlignment(Qt.AlignmentFlag.AlignHCenter)
@@ -245,3 +247,9 @@ def _style_table(table: QTextTable) -> None:
             cell.setBottomBorderBrush(theme().colour("line"))
             cell.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
             table.cellAt(row, column).setFormat(cell)
+    heading, muted = table.cellAt(0, 0).firstCursorPosition(), QTextCharFormat()
+    heading.setPosition(
+        table.cellAt(0, table.columns() - 1).lastPosition(), QTextCursor.MoveMode.KeepAnchor
+    )
+    muted.setForeground(theme().colour("muted"))
+    heading.mergeCharFormat(muted)

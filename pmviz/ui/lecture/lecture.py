@@ -2,12 +2,14 @@
 
 import hashlib
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
 from pmviz.errors import InputError
-from pmviz.session.lesson import Beat, Lesson
+from pmviz.explain.explanation import Explanation
+from pmviz.session.lesson import Beat, Lesson, explanations
 from pmviz.session.scene import Scene
 from pmviz.ui.background import WITHIN_A_FRAME, in_background
 from pmviz.ui.document import Document
@@ -22,6 +24,12 @@ class Prepared:
     beats: list[Beat]
     document: Document | None = None
     problem: InputError | None = None
+    explanations: Sequence[Explanation] = ()
+
+    @classmethod
+    def solve(cls, lesson: Lesson, number: int) -> "Prepared":
+        beats = lesson.beats(number)
+        return cls(number, beats, explanations=explanations(beats))
 
     def cue(self, beat: Beat, animate: bool = False) -> None:
         """Put the document at this beat, whatever was done to it."""
@@ -150,14 +158,14 @@ class Lecture(QObject):
         lesson = self.lesson
         self._preparing.add(number)
 
-        def ready(beats: list[Beat], problem: InputError | None = None) -> None:
+        def ready(prepared: Prepared) -> None:
             if lesson is not self.lesson:
                 return
             self._preparing.discard(number)
-            prepared = self.prepared[number] = Prepared(number, beats, problem=problem)
-            if scene := beats[0].scene:
+            self.prepared[number] = prepared
+            if scene := prepared.beats[0].scene:
                 prepared.document = self._document(scene)
-                prepared.cue(beats[0])
+                prepared.cue(prepared.beats[0])
             if number == self.number:
                 self._arrive()
             else:
@@ -165,9 +173,9 @@ class Lecture(QObject):
 
         in_background(
             self,
-            lambda: lesson.beats(number),
+            lambda: Prepared.solve(lesson, number),
             ready,
-            lambda problem: ready([Beat("")], problem),
+            lambda problem: ready(Prepared(number, [Beat("")], problem=problem)),
             patience,
         )
 

@@ -14,7 +14,7 @@ from pmviz.ui.page import control_panel
 from pmviz.ui.stage import Stage
 from pmviz.ui.theme import theme
 
-_TITLE, _CAPTION = 21, 15.5
+_TITLE, _CAPTION = 22, 15.5
 _ONE_ROW = 40
 _INLINE_CONTROL_WIDTH = 300
 
@@ -81,6 +81,13 @@ class SlideView(widgets.Surface):
 
     def resizeEvent(self, event: object) -> None:
         self._reserve_caption()
+        self._reserve_explanation()
+
+    def _reserve_explanation(self) -> None:
+        if self.stage:
+            scripted = () if self._what_if else self.prepared.explanations
+            taken = 0 if self.panel.isHidden() else self.panel.width()
+            self.stage.explanation.reserve(scripted, self.width() - taken)
 
     def _reserve_caption(self) -> None:
         """Room for the slide's longest caption, so that the picture holds still."""
@@ -118,6 +125,7 @@ class SlideView(widgets.Surface):
             self.card.setVisible(beside_card)
         roomy = not beside_card and (inline or not wanted)
         stage.show_side(roomy if slide.side is None or what_if else slide.side)
-        stage.explanation.setVisible(not beside_card)
+        stage.explanation.setVisible(what_if or (slide.arithmetic and not beside_card))
+        self._reserve_explanation()
         for tools in stage.chrome():
             tools.setVisible(what_if)

@@ -99,7 +99,7 @@ class LinePane(Canvas):
             if min(right, high) - max(left, low) > (high - low) / 9:
                 middle = (min(right, high) + max(left, low)) / 2
                 name = tr("Decide: {name}", name=scene.action_names()[action])
-                marks.append(Tag(middle, 0.92 * top, name, roles="text"))
+                marks.append(Tag(middle, 0.83 * top, name, roles="text"))
             for j in np.flatnonzero(loss[action]).tolist() if overall else ():
                 places = np.unique(_places(line, j).clip(left, right))
                 marks.append(

@@ -19,7 +19,7 @@ from pmviz.ui.theme import BODY, theme
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_TALLEST_ROW = 76
+_LOWEST_ROW, _TALLEST_ROW = 32, 76
 _SQUARE_SHARE = 0.32  # of the width, where there is room for the square at all
 
 
@@ -72,11 +72,15 @@ class TablePane(QWidget):
         area = QRectF(self.rect()).adjusted(px(12), px(4), -px(12), -px(4))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if area.width() > px(700):
+            rows = sum(len(grid) + 0.5 for grid in self.grids) - 0.2
+            wide = area.width() > px(700)
+            if wide and len(self.grids) > 1 and area.height() / rows < px(_LOWEST_ROW):
+                _paint_side_by_side(painter, area, self.grids)
+                return
+            if wide:
                 width = _SQUARE_SHARE * area.width()
                 _paint_square(painter, area.adjusted(area.width() - width, 0, 0, 0), self._moment)
                 area.setWidth(area.width() - width - px(26))
-            rows = sum(len(grid) + 0.5 for grid in self.grids) - 0.2
             height = min(area.height() / rows, max(px(_TALLEST_ROW), area.width() / 9))
             top = area.center().y() - rows * height / 2
             for grid in self.grids:
@@ -150,6 +154,15 @@ def _risk_grid(scene: BayesScene, step: Step, inference: Inference) -> Grid:
 def _heights(logs: np.ndarray) -> np.ndarray:
     """Probabilities as they are; densities above 1 are scaled to fit."""
     return np.exp(logs - max(logs.max(), 0))
+
+
+def _paint_side_by_side(painter: QPainter, area: QRectF, grids: list[Grid]) -> None:
+    """On a projector, where one table over the other would be too small to read."""
+    gap = theme().px(20)
+    height, width = area.height() / (max(map(len, grids)) + 0.3), (area.width() - gap) / 2
+    for place, grid in enumerate(grids):
+        left = area.left() + place * (width + gap)
+        _paint_grid(painter, QRectF(left, area.top(), width, height * (len(grid) + 0.3)), grid)
 
 
 def _paint_grid(painter: QPainter, area: QRectF, grid: Grid) -> None:
