@@ -63,12 +63,14 @@ class Observations:
         names = np.array(self.symbols, dtype=object)
         return [(names[array] if self.symbols else array).tolist() for array in self.arrays]
 
-    def text(self) -> str:
-        """As it would be typed."""
+    def text(self, digits: int | None = None) -> str:
+        """As it would be typed, with numbers in full or rounded."""
         if self.symbols:
             gap = " " if all(len(symbol) == 1 for symbol in self.symbols) else ", "
             return "; ".join(map(gap.join, self.lists()))
-        return "; ".join(" ".join(map(_vector_text, sequence)) for sequence in self.lists())
+        return "; ".join(
+            " ".join(_vector_text(x, digits) for x in sequence) for sequence in self.lists()
+        )
 
     def indices(self, symbols: Sequence[str]) -> tuple[np.ndarray, ...]:
         """The sequences as indices into another list of symbols."""
@@ -326,7 +328,8 @@ def _numbers(text: str, size: int) -> list[float]:
     return [parse_number(word, ("observations",)) for word in words]
 
 
-def _vector_text(values: list[float]) -> str:
+def _vector_text(values: list[float], digits: int | None) -> str:
+    values = [float(f"{value:.{digits}g}") for value in values] if digits else values
     text = ", ".join(repr(value).removesuffix(".0") for value in values)
     return text if len(values) == 1 else f"({text})"
 

@@ -1,6 +1,7 @@
 """Edits that change several keys of the scene together."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -201,6 +202,36 @@ def with_drawn(scene: HmmScene) -> HmmScene:
     states, x = scene.drawn
     truth = [[scene.names[state] for state in states.tolist()]]
     return scene.observing(Observations((x,), scene.alphabet), true_states=truth)
+
+
+def with_new_draw(scene: HmmScene) -> HmmScene:
+    """Other observations drawn from the model, as many as there were."""
+    with suppress(InputError):
+        if not scene.is_drawn and (count := scene.observed().count):
+            scene = scene.replace(length=count)
+    return scene.observing(None, length=scene.length or DEFAULT_LENGTH, seed=scene.seed + 1)
+
+
+def decoding_drawn(scene: HmmScene) -> HmmScene:
+    return with_method(with_drawn(scene), "viterbi")
+
+
+def with_new_guess(scene: HmmScene) -> HmmScene:
+    """Another start on the same observations."""
+    return (with_drawn(scene) if scene.is_drawn else scene).replace(seed=scene.seed + 1)
+
+
+def with_method(scene: HmmScene, algorithm: str) -> HmmScene:
+    """Between sum and max all else stays. Other methods have other step sizes."""
+    same_steps = {algorithm, scene.algorithm} <= {"forward", "backward", "viterbi"}
+    changes: dict[str, Any] = {} if same_steps else {"step_by": None, "note": None}
+    return scene.replace(algorithm=algorithm, **changes)
+
+
+def sequence_count(scene: HmmScene) -> int:
+    with suppress(InputError):
+        return 1 if scene.is_drawn else len(scene.observed().arrays)
+    return 0
 
 
 def with_model(scene: HmmScene, model: HMM) -> HmmScene:

@@ -72,7 +72,9 @@ class GenerationRun(HmmRun):
         n, chain = replace(self.notation(answers.x), values="raw"), answers.model.chain
         picked = {"start": 0, "move": t + 1, "emit": t + 1}.get(step.kind, length)
         hidden = self.scene.curtain or step.kind in PROBLEMS
-        sight = Sight(answers.model, answers.x, Sheet(answers.scores), n, hidden=hidden)
+        sight = Sight(
+            answers.model, answers.x, Sheet(answers.scores), n, hidden=hidden, drawing=True
+        )
         sight.path, sight.filled = Strip("", path[:picked]), range(picked - (step.kind == "move"))
         joint = num_exp(self.story[picked - 1, int(step.kind != "move")]) if picked else "1"
         sight.facts = [("P(O, Q | λ)" if n.symbols else "p(O, Q | λ)", "?" if hidden else joint)]

@@ -113,6 +113,7 @@ def light_gamma(sight: Sight, answers: Answers, t: int, state: int) -> None:
 def light_xi(sight: Sight, answers: Answers, t: int, i: int, j: int) -> None:
     n, terms = sight.notation, answers.occupancy.xi_terms(t, i, j)
     alpha, _, score, beta = terms.factors[0]
+    sight.looks_ahead = True
     sight.nodes |= {(t, i): "previous", (t + 1, j): BETA_ROLE}
     sight.use_move(t, i, j)
     sight.use_emission(t + 1, j, score)

@@ -77,6 +77,7 @@ class RecursionRun(HmmRun):
         decoding, backward = sheet.name == "delta", sheet.name == "beta"
         title = ("P" if n.symbols else "p") + "*" * decoding
         sight = Sight(answers.model, answers.x, sheet, n)
+        sight.looks_ahead = backward or step.kind == "back"
         sight.total = Total(f"ln {title}" if n.logs else title, before=backward)
         ended = step.kind in ("total", "back", "compare")
         given = "O, Q*" if decoding else "O | λ"

@@ -15,7 +15,7 @@ from pmviz.models.hmm.sheets import LOG_SMALLEST_FLOAT
 from pmviz.session.run import Run
 from pmviz.session.topics.hmm.answers import Answers, model_tables
 from pmviz.session.topics.hmm.scene import HmmScene
-from pmviz.session.topics.hmm.script import COARSE, FINE, Script, Step, Stops
+from pmviz.session.topics.hmm.script import COARSE, FINE, MEDIUM, Script, Step, Stops
 from pmviz.session.topics.hmm.sight import Sight, Strip
 
 _LOG_FAINT = -600.0
@@ -74,6 +74,13 @@ class HmmRun(Run[HmmScene]):
     def step_at(self, index: int, t: int, state: int) -> int | None:
         """Where a click on that node leads from this step. Just outside the times is the total."""
         return None
+
+    def keys_to_show(self, index: int, t: int, state: int) -> dict[str, Any]:
+        """The display keys under which that step shows the arithmetic of that node."""
+        sizes = {size: key for key, (size, _) in self.SIZES.items()}
+        if self.coarse and 0 <= t < len(self.answers.x):
+            return {"step_by": sizes.get(MEDIUM) or sizes.get(FINE)}
+        return {}
 
     def final(self) -> Answers:
         """For the first sequence, under the last model."""

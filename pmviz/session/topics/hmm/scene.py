@@ -149,6 +149,7 @@ class HmmScene(Scene):
         "cell",
         "state",
         "curtain",
+        "picture",
     }
 
     kind: Literal["hmm"] = "hmm"
@@ -191,6 +192,7 @@ class HmmScene(Scene):
     state: int = Field(1, ge=1)
     """The state whose Gaussians are being edited."""
     curtain: bool = False
+    picture: Literal["trellis", "diagram", "emissions"] = "trellis"
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -292,6 +294,9 @@ class HmmScene(Scene):
     def read_files(self) -> None:
         if self.data is not None:
             self.observed()
+
+    def file_notes(self) -> tuple[Text, ...]:
+        return () if self.data is None else self.observed().notes
 
     def with_file(self, file: Attachment) -> Self:
         return self.observing(None, data=file)

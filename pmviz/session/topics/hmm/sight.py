@@ -1,22 +1,26 @@
 """What the picture shows at one step."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from pmviz.explain.explanation import Explanation
 from pmviz.explain.hmm.notation import Notation
+from pmviz.explain.numbers import num, num_exp
 from pmviz.explain.palette import Role
 from pmviz.models.arrays import Bools, Floats, Ints
 from pmviz.models.hmm import HMM
 from pmviz.models.hmm.fractions import Fractions
-from pmviz.models.hmm.sheets import Sheet
+from pmviz.models.hmm.sheets import LOG_SMALLEST_FLOAT, Sheet
 
 Node = tuple[int, int]
 """(t, state)."""
 Edge = tuple[int, int, int]
 """From (t, i) to (t + 1, j). At t = −1 it is the start πⱼ, and at the last time the end of i."""
 Tinted = tuple[Role, str]
+RIVAL_ROLE = 4
+"""The colour of each time's likeliest state, where it leaves the best path."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +52,10 @@ class Update:
     fractions: dict[str, Fractions] = field(default_factory=dict)
     done: dict[str, int] = field(default_factory=dict)
     current: tuple[str, int, int] | None = None
+
+    @property
+    def is_complete(self) -> bool:
+        return self.current is None and bool(self.done)
 
 
 @dataclass(eq=False)
@@ -86,12 +94,38 @@ class Sight:
     update: Update | None = None
     hidden: bool = False
     """The curtain is drawn over the states."""
+    drawing: bool = False
+    """The sequence is being drawn from the model: `filled` is its observations so far."""
+    trained: bool = False
+    """The model is not the scene's own, but a guess or an update."""
+    looks_ahead: bool = False
+    """The arithmetic of the cell in hand reads the next column."""
 
     def known(self, times: Ints) -> Bools:
         """Which cells are filled at these times, (len(times), N)."""
         whole = (times >= self.filled.start) & (times < self.filled.stop)
         begun = np.arange(len(self.model.chain)) < self.partly[1]
         return whole[:, None] | ((times == self.partly[0])[:, None] & begun)
+
+    def is_known(self, t: int, state: int) -> bool:
+        return bool(self.known(np.array([t]))[0, state])
+
+    def underflows(self, t: int, state: int) -> bool:
+        """A float would hold this cell's raw value as 0."""
+        raw = self.notation.values == "raw" and self.sheet.name != "gamma"
+        return raw and -np.inf < self.sheet.logs[t, state] < LOG_SMALLEST_FLOAT
+
+    def texts(self, t: int, state: int) -> Iterator[str]:
+        """A cell's value, with ever fewer digits."""
+        n, log_value = self.notation, self.sheet.logs[t, state]
+        if self.sheet.name == "gamma":
+            yield from (num_exp(log_value, digits) for digits in (4, 3, 2))
+        elif self.underflows(t, state):
+            yield num(0)
+        else:
+            log_value = self.sheet.log_shares(t)[state] if n.values == "scaled" else log_value
+            exact = n.number(log_value, n.digits) == n.number(log_value, 11) or n.logs
+            yield from (n.number(log_value, digits) for digits in (n.digits, 4, 3, 2)[not exact :])
 
     def use_move(self, t: int, i: int, j: int) -> None:
         """Light an edge, and its entry of π, A or the end probabilities."""

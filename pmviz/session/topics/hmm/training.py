@@ -113,6 +113,20 @@ class TrainingRun(HmmRun):
         step = self.script[index]
         return step.t + (step.kind == "updated")
 
+    def step_at(self, index: int, t: int, state: int) -> int | None:
+        """The table on show or, outside the E-step, the γ that the picture shows."""
+        if self.script[index].kind in _TABLES:
+            return index
+        kind, last = "counts" if self.by_paths else "gamma", len(self.steps) - 2
+        return self.script.find(Step(kind, t=min(self.model_index(index), last)))
+
+    def keys_to_show(self, index: int, t: int, state: int) -> dict[str, Any]:
+        return super().keys_to_show(index, 0, state) | {"cell": (t + 1, state + 1)}
+
+    def step_of(self, index: int, key: str, state: int, column: int) -> int | None:
+        """Where this iteration works out that parameter."""
+        return self.script.find(Step(key, state, column, t=self.script[index].t))
+
     def final(self) -> Answers:
         return Answers(self.steps[-1].model, self.sequences[0])
 
@@ -161,7 +175,7 @@ class TrainingRun(HmmRun):
             if self.scene.begin == "guess":
                 truth = renamed_to_match(truth, path, size)
             show_truth(sight, truth, path)
-        sight.update = self._update(step)
+        sight.update, sight.trained = self._update(step), shown > 0 or self.scene.begin == "guess"
         self._explain(sight, step, answers)
         return sight
 
@@ -230,6 +244,7 @@ class TrainingRun(HmmRun):
         sight.focus = t, state
         if table in ("alpha", "beta"):
             sight.sheet = sheet = answers.sheet("forward" if table == "alpha" else "backward")
+            sight.looks_ahead = table == "beta"
             light_cell(sight, sheet, t, state)
             sight.explanation = recursion.cell(sight.notation, sheet, t, state)
         elif table == "gamma" or last == 0:
