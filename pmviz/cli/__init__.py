@@ -70,7 +70,12 @@ def _parser() -> argparse.ArgumentParser:
 
     sub = command("solve", tr("print the worked solution"))
     scene(sub)
-    sub.add_argument("--json", action="store_true", help=tr("print the final result as JSON"))
+    form = sub.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help=tr("print the final result as JSON"))
+    form.add_argument("-o", "--output", type=Path, help=".pdf, .md, .tex, .txt, .csv, .py")
+    sub.add_argument(
+        "--table", metavar="NAME", help=tr("for a .csv: labels, parameters or a table's number")
+    )
 
     sub = command("render", tr("draw a scene or a lesson to a file, with no display"))
     scene(sub)

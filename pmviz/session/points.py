@@ -125,7 +125,10 @@ class PointScene(Scene):
     def table(self) -> Table | None:
         if self.data is None or self.data.suffix == ARRAY_SUFFIX:
             return None
-        return table_of(self.data, ReadOptions(**{key: getattr(self, key) for key in READ_KEYS}))
+        return table_of(self.data, self.read_options())
+
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(**{key: getattr(self, key) for key in READ_KEYS})
 
     def read_files(self) -> None:
         self.dataset()

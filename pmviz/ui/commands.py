@@ -62,6 +62,10 @@ class Commands(QObject):
         add("copy-vectors", tr("Copy it as SVG and PDF"), exports.copy_vectors)
         add("picture", tr("Save the picture…"), exports.ask_for_picture, "Ctrl+E")
         add("animation", tr("Save the run as a GIF…"), exports.ask_for_animation)
+        add("solution", tr("Save the worked solution…"), exports.writeups.ask_for_solution,
+            "Ctrl+Shift+E")  # fmt: skip
+        add("copy-python", tr("Copy as Python"), exports.writeups.copy_python)
+        add("python", tr("Save as Python…"), exports.writeups.ask_for_python)
         add("handout", tr("Save the lesson as a handout…"), exports.ask_for_handout)
         add("quit", tr("Quit"), window.close, "Ctrl+Q")
 

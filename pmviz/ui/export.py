@@ -16,6 +16,7 @@ from pmviz.ui import pictures
 from pmviz.ui.background import in_background
 from pmviz.ui.files import choose_file, suggested_name
 from pmviz.ui.theme import theme
+from pmviz.ui.writeups import WriteUps
 
 if TYPE_CHECKING:
     from pmviz.ui.window import Window
@@ -27,6 +28,7 @@ class Exports(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.window = window
+        self.writeups = WriteUps(self)
 
     def copy_picture(self) -> None:
         with self.window.picture() as widget:
@@ -59,7 +61,7 @@ class Exports(QObject):
         in_background(
             self,
             lambda: write_bytes(path, pictures.encoded(sharp) if sharp else drawn),
-            lambda _: self._saved(path),
+            lambda _: self.saved(path),
             self._complain,
             in_order=True,
         )
@@ -76,7 +78,7 @@ class Exports(QObject):
         in_background(
             self,
             lambda: save_scene(scene, source),
-            lambda _: self._render(source, path, options).finished.connect(
+            lambda _: self.in_another_process("render", source, path, options).finished.connect(
                 lambda: folder.cleanup()
             ),
             self._complain,
@@ -89,7 +91,7 @@ class Exports(QObject):
                 self.window,
                 tr("Save the lesson as a handout"),
                 {"PDF": (".pdf",)},
-                lambda path: self._render(lesson, path, []),
+                lambda path: self.in_another_process("render", lesson, path, []),
                 lesson.stem,
             )
 
@@ -99,27 +101,29 @@ class Exports(QObject):
             process.kill()
             process.waitForFinished()
 
-    def _render(self, source: Path, output: Path, options: list[str]) -> QProcess:
+    def in_another_process(
+        self, verb: str, source: Path, output: Path, options: list[str]
+    ) -> QProcess:
         """Many pictures take a while, so another process draws them and the window stays free."""
         process = QProcess(self)
 
         def finished(code: int, status: QProcess.ExitStatus) -> None:
             said = bytes(process.readAllStandardError().data()).decode(errors="replace")
             if status == QProcess.ExitStatus.NormalExit and code == 0:
-                self._saved(output)
+                self.saved(output)
             elif said.strip() and status == QProcess.ExitStatus.NormalExit:
                 self.window.banner.complain(said.strip().splitlines()[-1])
             process.deleteLater()
 
         process.finished.connect(finished)
-        command = ["render", str(source), "-o", str(output), "--lang", language(), *options]
+        command = [verb, str(source), "-o", str(output), "--lang", language(), *options]
         process.start(sys.executable, ["-P", "-m", "pmviz", *command])
         self.window.banner.say(
             tr("Drawing {name}…", name=output.name), offers={tr("Cancel"): process.kill}, busy=True
         )
         return process
 
-    def _saved(self, path: Path) -> None:
+    def saved(self, path: Path) -> None:
         self.window.banner.say(tr("Saved {path}.", path=path), briefly=True)
 
     def _complain(self, error: InputError) -> None:

@@ -41,9 +41,7 @@ class Options:
 
 
 def render(source: Scene | Lesson, path: Path, options: Options) -> bytes:
-    if not QApplication.instance():
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    application()
+    _start_qt()
     with _without_user_settings():
         if isinstance(source, Lesson):
             apply_theme(options.dark, projector_scale(QSize(*options.size)))
@@ -52,15 +50,42 @@ def render(source: Scene | Lesson, path: Path, options: Options) -> bytes:
         return _scene(source, path, options)
 
 
+@contextmanager
+def final_picture(scene: Scene, size: tuple[int, int]) -> Iterator[QWidget]:
+    """The picture of the last step, in the light theme, with no caption or explanation."""
+    _start_qt()
+    with _without_user_settings():
+        apply_theme()
+        stage = _bare_stage(Document(scene.replace(step=-1)))
+        stage.caption.hide()
+        stage.explanation.hide()
+        _lay_out(stage, size)
+        try:
+            yield stage.pictures
+        finally:
+            stage.close()
+
+
+def _start_qt() -> None:
+    if not QApplication.instance():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application()
+
+
+def _bare_stage(document: Document) -> Stage:
+    stage = Stage(document)
+    document.setParent(stage)
+    stage.start()
+    for tools in stage.chrome():
+        tools.hide()
+    return stage
+
+
 def _scene(scene: Scene, path: Path, options: Options) -> bytes:
     widget: QWidget
     if options.bare or options.suffix in (".svg", ".pdf"):
         document = Document(scene)
-        widget = stage = Stage(document)
-        document.setParent(stage)
-        stage.start()
-        for tools in stage.chrome():
-            tools.hide()
+        widget = _bare_stage(document)
     else:
         widget = window = Window(scene, path)
         document = window.document

@@ -106,6 +106,9 @@ class TopBar(widgets.Surface):
 
     def _fill_export(self, menu: QMenu) -> None:
         self._list(menu, "copy", "copy-vectors", "picture", "animation")
+        menu.addAction(self._commands["solution"])
+        self._window.exports.writeups.list_tables(menu.addMenu(tr("Save a table as CSV")))
+        self._list(menu, "copy-python", "python")
         if self._window.lecture:
             self._list(menu, "handout")
 

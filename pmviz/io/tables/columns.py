@@ -112,13 +112,13 @@ def _read_plain(chunk: str, layout: Layout, readers: list[ColumnReader]) -> int:
 def _read_any(rows: list[Row], layout: Layout, readers: list[ColumnReader]) -> np.ndarray:
     width = len(readers)
     rows = [row for row in rows if not row.cells[0].startswith("# ")]
-    fitted = [row.cells if len(row.cells) == width else _fit(row, layout) for row in rows]
+    fitted = [row.cells if len(row.cells) == width else fit(row, layout) for row in rows]
     for reader, texts in zip(readers, zip(*fitted, strict=True), strict=False):
         reader.add_cells(texts)
     return np.array([row.line for row in rows], np.int32)
 
 
-def _fit(row: Row, layout: Layout) -> list[str]:
+def fit(row: Row, layout: Layout) -> list[str]:
     """A row with too few or too many cells, at the width of the table."""
     width, found = len(layout.names), row.cells
     is_note = not any(map(cells.is_number, found[1:])) and cells.is_word(found[0])

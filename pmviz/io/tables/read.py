@@ -10,7 +10,7 @@ from pmviz.i18n import Text
 from pmviz.io.files import decode
 from pmviz.io.tables import cells
 from pmviz.io.tables.columns import read_columns
-from pmviz.io.tables.layout import find_layout
+from pmviz.io.tables.layout import Layout, find_layout
 from pmviz.io.tables.options import ReadOptions, check_size
 from pmviz.io.tables.rows import unbracket
 from pmviz.io.tables.table import Column, Table, looks_like_id
@@ -22,9 +22,8 @@ _MAX_FOOTER_ROWS = 20
 _ROWS_THAT_PROVE_COUNTING = 10
 
 
-def read_table(content: bytes, name: str, options: ReadOptions | None = None) -> Table:
-    """Every column of the file. Its content decides how it is read; `name` is for messages."""
-    options = options or ReadOptions()
+def laid_out(content: bytes, options: ReadOptions) -> tuple[str, Layout, tuple[str, ...]]:
+    """The text from the first row of data on, its layout, and a workbook's sheets."""
     sheets: tuple[str, ...] = ()
     if is_workbook(content):
         text, sheets = sheet_text(content, options.sheet)
@@ -40,12 +39,19 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
     start = 0
     for _ in range(layout.first_line - 1):
         start = text.index("\n", start) + 1
-    readers, lines = read_columns(text[start:], layout)
+    return text[start:], layout, sheets
+
+
+def read_table(content: bytes, name: str, options: ReadOptions | None = None) -> Table:
+    """Every column of the file. Its content decides how it is read; `name` is for messages."""
+    options = options or ReadOptions()
+    text, layout, sheets = laid_out(content, options)
+    readers, lines = read_columns(text, layout)
     if len(lines) == 0:
         raise InputError(Text("The table has no rows below its header."), ("data",))
     columns = [
-        Column(head, np.concatenate(reader.values), np.concatenate(reader.codes), (*reader.words,))
-        for head, reader in zip(layout.names, readers, strict=True)
+        Column(head, np.concatenate(each.values), np.concatenate(each.codes), (*each.words,), place)
+        for place, (head, each) in enumerate(zip(layout.names, readers, strict=True))
     ]
     rows = _rows_above_footer(columns)
 
@@ -103,7 +109,8 @@ def _is_sum_of_the_rest(columns: list[Column], row: int) -> bool:
 def _first_rows(column: Column, rows: int) -> Column:
     used = np.flatnonzero(np.bincount(column.codes[:rows] + 1)[1:])
     words = column.words[: used[-1] + 1] if len(used) else ()  # coded in order of appearance
-    return Column(column.name, read_only(column.values[:rows]), column.codes[:rows], words)
+    values = read_only(column.values[:rows])
+    return replace(column, values=values, codes=column.codes[:rows], words=words)
 
 
 def _named(columns: list[Column], has_header: bool) -> tuple[Column, ...]:

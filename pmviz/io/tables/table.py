@@ -30,6 +30,7 @@ class Column:
     values: Floats  # (rows,), NaN where the cell is not a number
     codes: NDArray[np.int16]  # (rows,), an index into `words`, or NO_WORD
     words: tuple[str, ...]
+    place: int  # among the cells of a line, from 0
     is_id: bool = False
 
     def cell(self, row: int) -> str:
