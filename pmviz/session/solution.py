@@ -174,4 +174,4 @@ def _aligned(table: Table) -> list[str]:
 
 
 def letter_width(text: str) -> int:
-    return sum(2 if unicodedata.east_asianletter_width(letter) in "WF" else 1 for letter in text)
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

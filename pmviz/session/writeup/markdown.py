@@ -1,4 +1,4 @@
-"""A worked solution as Markdown, with formulas between $$ as GitHub, Typora and Pandoc take them."""
+"""A worked solution as Markdown, with its formulas between $$."""
 
 import re
 

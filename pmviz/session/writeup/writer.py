@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from pmviz.explain.explanation import Table
 from pmviz.explain.numbers import num, nums
 from pmviz.i18n import tr
+from pmviz.session.fields import Attachment
 from pmviz.session.run import Run
 from pmviz.session.writeup.script import Code, Script
 
@@ -50,15 +51,19 @@ class Writer(Generic[RunT]):
         """Write the code, and show each answer under its name in `Run.result`."""
         script.uses("pmviz.session.kinds", "new_run")
         script.uses("pmviz.session.scene_file", "parse_scene")
-        store = {"store": lambda file: Code(script.path(file))}
-        script.set("keys", self._keys(store) | {"kind": self.scene.kind})
+        files = {
+            key: Code(script.path(value))
+            for key, value in self.scene.given().items()
+            if isinstance(value, Attachment)
+        }
+        script.set("keys", {"kind": self.scene.kind} | self._keys() | files)
         script.add("result = new_run(parse_scene(keys)).solve().result()")
         script.show("result")
 
-    def _keys(self, context: dict[str, Any] | None = None) -> dict[str, Any]:
+    def _keys(self) -> dict[str, Any]:
         unwanted = {"format", "kind", *self.scene.DISPLAY}
         return self.scene.model_dump(
-            exclude=unwanted, exclude_unset=True, exclude_none=True, context=context
+            exclude=unwanted, exclude_unset=True, exclude_none=True
         )
 
 

@@ -92,7 +92,8 @@ def labels(content, name="mine.csv", **keys):
 
 
 def test_labels_stand_beside_the_users_own_rows():
-    text = "成绩\n\n学号;姓名;x;y\n007;张三;0,5;1\n008;=李四;NA;1\n\n110101200001011234;王五;9,5;1\n010;赵六;1;1\n"
+    text = "成绩\n\n学号;姓名;x;y\n007;张三;0,5;1\n008;=李四;NA;1\n\n"
+    text += "110101200001011234;王五;9,5;1\n010;赵六;1;1\n"
     assert labels(text.encode("gbk")) == [
         ["学号", "姓名", "x", "y", "Cluster"],
         ["007", "张三", "0.5", "1", "1"],

@@ -45,7 +45,7 @@ def test_every_sample(name):
         ("minimum-error", {"threshold": 0.3}),
         ("gaussian-classes", {"standardize": True, "query": [1, 1]}),
         ("cover-hart", {"standardize": True, "metric": "l1", "weights": "distance"}),
-        ("iris", {"classes": ["virginica", "setosa"], "queries": [[6, 3, 5, 2], [5, 3, 1, 0]]}),
+        ("iris", {"classes": ["virginica", "setosa"], "queries": [[5, 2], [1, 0]]}),
         ("parzen-classifier", {"method": "nearest"}),
         ("parzen-classifier", {"method": "histogram", "origin": 0.2}),
         ("dna", {"algorithm": "viterbi-training"}),

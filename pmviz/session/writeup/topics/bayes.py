@@ -69,7 +69,7 @@ class BayesWriter(PointWriter[BayesRun]):
                 script.set("loss", scene.loss)
             elif scene.method == "densities" or self.run.event:
                 script.add("loss = bayes.zero_one(len(classes))")
-            (self._table_python if scene.method == "table" else self._line_python)(script)
+            (self._clues_python if scene.method == "table" else self._line_python)(script)
         script.add("table = bayes.bayes_rule(priors, log_likelihoods)")
         script.show(
             likelihoods="np.exp(log_likelihoods)",
@@ -81,7 +81,7 @@ class BayesWriter(PointWriter[BayesRun]):
             script.add("by_risk = bayes.decide(posteriors, loss)")
             script.show(risks="by_risk.risks", action="actions[by_risk.best[0]]")
 
-    def _table_python(self, script: Script) -> None:
+    def _clues_python(self, script: Script) -> None:
         script.set("clues", self.scene.likelihood_values)
         script.add("")
         if self.run.event:

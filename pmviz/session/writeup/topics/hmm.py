@@ -91,7 +91,10 @@ class HmmWriter(Writer[Any]):
             names = {"emission": "probabilities"}
             script.show(**{key: f"model.chain.{key}" for key in chain})
             script.show(**{key: f"model.emission.{names.get(key, key)}" for key in emission})
-        self._inference(script)
+        if self.draws:
+            script.show(drawn_observations="[symbols[k] for k in x]" if scene.symbols else "x")
+        else:
+            self._inference(script)
 
     def _observations(self, script: Script) -> None:
         """Code that sets `sequences`."""
@@ -135,7 +138,7 @@ class HmmWriter(Writer[Any]):
         script.show(history=f"[{earlier}*fit.history]" if earlier else "fit.history")
 
     def _inference(self, script: Script) -> None:
-        algorithm, chosen = self.scene.algorithm, 0 if self.draws else self.run.chosen
+        algorithm, chosen = self.scene.algorithm, self.run.chosen
         script.add("", f"scores = model.emission.scores(sequences[{chosen}])")
         script.add("forward = hmm.forward(model.chain, scores)")
         short = len(self.sequences[chosen]) <= 100 and bool(self.scene.symbols)
@@ -153,7 +156,7 @@ class HmmWriter(Writer[Any]):
         script.show(log_probability="forward.log_probability")
         if short:
             script.show(probability="np.exp(log_probability)")
-        if algorithm in ("forward", "backward", "enumerate", "generate"):
+        if algorithm in ("forward", "backward", "enumerate"):
             return
         script.add("best = hmm.viterbi(model.chain, scores)")
         if algorithm == "viterbi":
