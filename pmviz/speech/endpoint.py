@@ -92,7 +92,8 @@ class Endpointer:
         words = []
         self.speaking = False
         for (first, last), span in zip(vowels, add_margins(vowels), strict=True):
-            if first < self._done:
+            # At the far end of memory, the tail of a word would pass for a word of its own.
+            if first < self._done or (self._forgotten and last < ROOM_REACH):
                 continue
             if last + wait > len(level):
                 self.speaking = True
