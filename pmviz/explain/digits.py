@@ -120,7 +120,7 @@ def explain_iteration(step: Iteration, before: Iteration | None, adapting: bool)
     level = rf"\ell_{{{step.number}}} = \sum \ln P^*(O \mid \lambda) \,/ \sum T = {now}"
     if before is None:
         sentence = (
-            tr("The bundled models have never heard this voice. ℓ is how well they fit its frames.")
+            tr("The bundled models come first. ℓ is how well they fit this voice's frames.")
             if adapting
             else tr(
                 "Nothing is known yet, so each take is cut into {states} equal pieces, one for "

@@ -19,6 +19,7 @@ from pydantic import Field
 from pmviz.errors import InputError
 from pmviz.i18n import Text
 from pmviz.io.files import read_bytes, write_bytes
+from pmviz.io.voice_file import decode_voice
 from pmviz.resources import user_folder
 from pmviz.session.fields import Attachment, File
 from pmviz.session.record import Record
@@ -96,9 +97,13 @@ class SavedVoice:
                     path.unlink()
 
     def model(self) -> Attachment | None:
-        """None if the takes have changed since it was made."""
-        path = self.folder / _MODEL
-        return Attachment.read(path) if path.is_file() else None
+        """None where it must be learnt again: the takes have changed, or it cannot be read."""
+        try:
+            file = Attachment.read(self.folder / _MODEL)
+            decode_voice(file.content, file.name)
+        except InputError:
+            return None
+        return file
 
     def keep_model(self, content: bytes) -> None:
         write_bytes(self.folder / _MODEL, content)

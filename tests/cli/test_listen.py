@@ -14,13 +14,20 @@ from tests.support.microphones import clip, device
 @pytest.fixture
 def hearing(audio, monkeypatch):
     """Sounds that reach the microphone, one each time the command waits."""
-    sounds = []
-    monkeypatch.setattr(listen, "sleep", lambda _: sounds and audio.hear(sounds.pop(0)))
+    sounds, waits = [], []
+
+    def sleep(seconds):
+        waits.append(seconds)
+        if sounds:
+            audio.hear(sounds.pop(0))
+
+    monkeypatch.setattr(listen, "sleep", sleep)
+    monkeypatch.setattr(listen, "monotonic", lambda: sum(waits))
     return sounds
 
 
 def test_prints_each_digit_from_a_real_input_while_it_still_listens(room):
-    command = [sys.executable, "-m", "pmviz", "listen", "--language", "en", "--seconds", "40"]
+    command = [sys.executable, "-m", "pmviz", "listen", "--language", "en", "--seconds", "60"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=room.env, **pipes) as process:
         try:

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from pmviz.errors import InputError
+from pmviz.io.voice_file import bundled_voice, voice_bytes
 from pmviz.resources import user_folder
 from pmviz.session.voices import MAX_TAKES_A_DIGIT, new_voice, saved_voices
 
@@ -30,8 +31,9 @@ def test_takes_keep_their_order_and_a_redo_keeps_its_place():
 
 def test_a_change_of_takes_outdates_the_model():
     voice = new_voice("Mine", "en")
-    voice.keep_model(b"model")
-    assert voice.model().content == b"model"
+    model = voice_bytes(bundled_voice("en"))
+    voice.keep_model(model)
+    assert voice.model().content == model
     voice.add(1, b"one")
     assert voice.model() is None
 

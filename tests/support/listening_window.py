@@ -8,13 +8,12 @@ import sys
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from pmviz.session.samples import locate
 from pmviz.session.scene_file import load_scene
+from pmviz.ui import app
+from pmviz.ui.formula import load_font, load_symbols
 from pmviz.ui.settle import settle
-from pmviz.ui.theme import apply_theme
-from pmviz.ui.window import Window
 
 
 def wait_until(condition, seconds=60):
@@ -27,10 +26,11 @@ def wait_until(condition, seconds=60):
 
 
 def listening_window(sample):
-    apply_theme()
-    window = Window(load_scene(locate(sample)).cleared())
+    window = app.open_window(load_scene(locate(sample)).cleared(), None, "en")
     window.resize(1280, 720)
-    window.show()
+    load_font()
+    load_symbols()
+    app.share_time_with_workers(window)
     settle(window)
     view = window.page.stage.view
     QTest.mouseClick(view.microphone.button, Qt.MouseButton.LeftButton)
@@ -40,10 +40,9 @@ def listening_window(sample):
 
 
 if __name__ == "__main__":
-    app = QApplication([])
     window = listening_window(sys.argv[1])
     headline = window.page.stage.view.headline
     print("ready", flush=True)
-    wait_until(lambda: len(headline.text) >= int(sys.argv[2]), 20)
+    wait_until(lambda: len(headline.text) >= int(sys.argv[2]))
     print(headline.text)
     window.close()

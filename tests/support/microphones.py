@@ -3,8 +3,10 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 import weakref
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -176,12 +178,16 @@ class Room:
         path = self._folder / "said.wav"
         padded = np.pad(sound.samples, round(0.5 * sound.rate))
         path.write_bytes(wav_bytes(Sound(padded, sound.rate)))
-        subprocess.run(["paplay", "--latency-msec=100", path], env=self.env, check=True, timeout=60)
+        # The server holds the whole clip, so a busy machine cannot tear a gap in the word.
+        for command in (["upload-sample", path, "said"], ["play-sample", "said"]):
+            subprocess.run(["pactl", *command], env=self.env, check=True, timeout=60)
+        time.sleep(len(padded) / sound.rate)
 
 
 @pytest.fixture
-def room(tmp_path_factory):
-    with Room(tmp_path_factory.mktemp("room")) as started:
+def room():
+    # A socket's path must be short, and pytest's own folders are deep.
+    with tempfile.TemporaryDirectory() as folder, Room(Path(folder)) as started:
         yield started
 
 

@@ -117,7 +117,8 @@ def _mean(focus: Focus, analysis: Mfcc) -> Explanation:
             "of the loud frames' mean; the whole of it would remove the vowel too."
         ),
         [
-            rf"c'_{{{i}}} = c_{{{i}}} - \rho\, \bar{{c}}_{{{i}}} = {given(analysis.kept[t, i], True)}"
+            rf"c'_{{{i}}} = c_{{{i}}} - \rho\, \bar{{c}}_{{{i}}}"
+            f" = {given(analysis.kept[t, i], True)}"
             rf" - {tex(analysis.settings.mean_share)} \times"
             f" {tint('prior', operand(tex(analysis.mean[i])))}"
             f" = {found(analysis.normalised[t, i])}"

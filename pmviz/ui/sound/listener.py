@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from pmviz.errors import InputError
+from pmviz.i18n import tr
 from pmviz.io import playback
 from pmviz.io.microphone import Microphone, microphones, rescan
 from pmviz.models.arrays import Floats
@@ -13,7 +14,7 @@ from pmviz.ui.document import Document
 from pmviz.ui.settings import settings
 
 RECENT_SECONDS = 3
-_POLL_MS = 25
+_POLL_MS = 33
 _ECHO_SECONDS = 0.3
 
 
@@ -54,6 +55,11 @@ class Listener(QObject):
         """The one chosen last time, if it is here. None is the system's default."""
         name = settings().value("microphone")
         return str(name) if name in self.names else None
+
+    @property
+    def activity(self) -> str:
+        """What the screen says while the microphone is open."""
+        return tr("Recording")
 
     def began(self, rate: int) -> None:
         pass

@@ -21,10 +21,9 @@ _QUIETEST_PEAK = 0.03  # the scale stops growing here, so that a quiet room look
 class Live(QWidget):
     """In sight while the listener is on, or to say why not. `sync` it once it has a parent."""
 
-    def __init__(self, listener: Listener, title: str) -> None:
-        super().__init__(accessibleName=title)
+    def __init__(self, listener: Listener) -> None:
+        super().__init__(accessibleName=tr("Microphone"))
         self._listener = listener
-        self._title = title
         listener.changed.connect(self.sync)
         listener.advanced.connect(self._advance)
 
@@ -47,10 +46,10 @@ class Live(QWidget):
                 return
             fill(painter, QRectF(0, px(5), px(12), px(12)), theme().colour("bad"), 6)
             microphone = listener.microphone
-            title = self._title if microphone else tr("Opening the microphone…")
+            title = listener.activity if microphone else tr("Opening the microphone…")
             if microphone and microphone.muted:
                 title = tr("No sound. Is it muted?")
-            used = write(painter, top.adjusted(px(18), 0, 0, 0), title, "bad", BODY, True)
+            used = write(painter, top.adjusted(px(18), 0, -px(50), 0), title, "bad", BODY, True)
             self._meter(painter, top.adjusted(used + px(30), px(7), 0, -px(7)))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             self._scroll(painter, QRectF(self.rect()).adjusted(0, px(24), 0, -px(2)))

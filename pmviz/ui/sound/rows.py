@@ -23,7 +23,8 @@ class MicrophoneRow(QWidget):
         self.button = widgets.button(start, listener.toggle, primary=True)
         self.button.setMinimumHeight(theme().px(36))
         self.message = widgets.label(role="problem", wrap=True)
-        self.setLayout(widgets.column(self.button, self.message, gap=4))
+        self.hint = widgets.label(role="hint", wrap=True)
+        self.setLayout(widgets.column(self.button, self.message, self.hint, gap=4))
         listener.changed.connect(self._sync)
         self._sync()
 
@@ -32,8 +33,12 @@ class MicrophoneRow(QWidget):
         self.button.setText(self._texts[listener.on])
         self.button.setIcon(LIGHT.icon("stop-fill" if listener.on else "microphone", "page"))
         muted = listener.microphone and listener.microphone.muted
-        self.message.setText(str(listener.problem or (MUTED_HINT if muted else "")))
-        self.message.setVisible(bool(self.message.text()))
+        text = str(listener.problem or (MUTED_HINT if muted else ""))
+        # Having no microphone is no error until the user asks for one.
+        shown = self.message if listener.failed or muted else self.hint
+        for label in (self.message, self.hint):
+            label.setText(text if label is shown else "")
+            label.setVisible(bool(label.text()))
 
 
 class DeviceRow(QWidget):

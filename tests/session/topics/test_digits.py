@@ -96,6 +96,7 @@ def test_every_take_is_tested_once_by_a_model_that_never_saw_it(monkeypatch):
     counts = solved("two-speakers", method="adapt").result()["confusion"]
     assert len(set(tested)) == len(tested) == 20
     assert counts.sum(axis=1).tolist() == [2] * 10
+    assert counts.trace() > solved("two-speakers").result()["confusion"].trace()  # its caption
 
 
 def test_a_take_in_a_long_silence_is_cut_to_its_word():

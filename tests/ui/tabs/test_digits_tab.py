@@ -47,6 +47,16 @@ def test_one_click_listens_and_digits_collect_with_nothing_stored(user):
     assert [path.name for path in user_folder().rglob("*") if path.is_file()] == ["settings.ini"]
 
 
+def test_speaking_starts_a_new_string_and_undo_brings_the_sample_back(open_window, qtbot, audio):
+    user = User(open_window("digits-zh"), qtbot, audio)
+    user.press("Listen")
+    user.say(clip(3, "zh-gcin3"))
+    assert user.view.headline.text == "3"
+    user.window.document.history.undo()
+    settle(user.window)
+    assert user.view.headline.text == "27189"
+
+
 def test_a_long_pause_adds_no_digit(user):
     user.press("Listen")
     user.say(Sound(np.pad(clip(9).samples, (0, 7 * 8000)), 8000))
@@ -149,9 +159,10 @@ def test_without_portaudio_the_tab_says_why_and_files_work(
     no_portaudio, open_window, qtbot, tmp_path
 ):
     user = User(open_window("digits-en"), qtbot)
-    assert "libportaudio2" in user.view.microphone.message.text()
+    assert "libportaudio2" in user.view.microphone.hint.text()
     assert user.view.activate()
     settle(user.window)
+    assert "libportaudio2" in user.view.microphone.message.text()
     assert user.view.live.isVisible() and not user.view.activate()
     user.press("Play")
     for sound, heard in ((clip(9), "9"), (Sound(np.zeros(8000), 8000), "")):

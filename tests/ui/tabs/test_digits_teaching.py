@@ -66,6 +66,39 @@ def test_takes_survive_undo_leaving_and_a_restart(user, open_window):
     assert [take.digit for take in stored()] == [0, 1]
 
 
+def test_listening_goes_back_to_the_voice_chosen_last(user, open_window):
+    user.press("That was a 5")
+    user.window.close()
+    user = User(open_window("digits-en"), user.qtbot, user.audio)
+    assert user.scene.voice is None
+    user.press("Listen")
+    user.say(clip(2))
+    assert (user.view.listener.activity, user.view.headline.text) == ("Listening: My voice", "2")
+    assert user.scene.voice is not None
+    user.choose("Voice", "Anyone (bundled)")
+    user.press("Stop listening")
+    user.press("Listen")
+    assert user.scene.voice is None
+
+
+def test_a_damaged_model_is_learnt_again_from_the_takes(user):
+    user.press("That was a 5")
+    scores = user.view.hearing.heard.scores
+    user.choose("Voice", "Anyone (bundled)")
+    (voice,) = saved_voices().values()
+    (voice.folder / "model.voice").write_bytes(b"pmviz voice\n{")
+    user.choose("Voice", "My voice")
+    np.testing.assert_allclose(user.view.hearing.heard.scores, scores)
+
+
+def test_going_back_before_the_first_take_leaves_no_voice(user):
+    user.press("Teach it my voice")
+    assert user.view.listener.activity == "Recording"
+    user.press("Back to recognising")
+    assert not saved_voices() and not user.audio.streams
+    assert user.view.headline.text == "31415"
+
+
 def test_a_slip_is_marked_and_can_be_replayed_and_redone(user):
     user.press("Teach it my voice")
     user.say(clip(6), clip(1))

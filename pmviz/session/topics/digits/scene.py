@@ -74,6 +74,11 @@ class DigitsScene(Scene, Learning):
         counts = [len(places) for places in self.places()]
         return counts.index(min(counts)) if min(counts) < self.rounds else None
 
+    @property
+    def from_files(self) -> bool:
+        """What it hears was opened, not spoken, so the microphone starts a new string."""
+        return bool(self.data) or any(word.file.source for word in self.words)
+
     def places(self) -> list[list[int]]:
         """For each digit, the indices of its takes."""
         return [
@@ -89,7 +94,7 @@ class DigitsScene(Scene, Learning):
         return voice
 
     def with_word(self, heard: Heard, in_place_of: Word | None = None) -> Self:
-        kept = () if self.data else [each for each in self.words if each is not in_place_of]
+        kept = () if self.from_files else [each for each in self.words if each is not in_place_of]
         word = Word(
             file=attached(heard.utterance.sound, "word"), faint=heard.refusal is Refusal.FAINT
         )

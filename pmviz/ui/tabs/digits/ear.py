@@ -3,6 +3,7 @@
 import numpy as np
 
 from pmviz.errors import InputError
+from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
 from pmviz.session.topics.digits.scene import Word
 from pmviz.speech import recognition
@@ -23,6 +24,15 @@ class Ear(Listener):
         self._purpose = self._present_purpose()
         document.changed.connect(self._scene_changed)
 
+    @property
+    def activity(self) -> str:
+        scene = self.document.scene
+        if scene.task == "record":
+            return tr("Recording")
+        if scene.voice_name:
+            return tr("Listening: {name}", name=scene.voice_name)
+        return tr("Listening")
+
     def prepare(self) -> None:
         super().prepare()
         silence = Utterance(Sound(np.zeros(RATE // 2), RATE), 0)
@@ -33,6 +43,7 @@ class Ear(Listener):
         self._sitting = object()  # all that is heard in one go is one undo
         self._refused: Word | None = None
         self.skipped = None
+        self.teacher.recall_voice()
 
     def took(self, samples: Floats) -> None:
         self._hear(self._words.push(samples))
@@ -70,7 +81,7 @@ class Ear(Listener):
         document = self.document
         scene = document.scene.with_word(heard, in_place_of=self._refused)
         self._refused = scene.words[-1] if heard.refusal else None
-        if document.scene.data:
+        if document.scene.from_files:
             document.load(scene)
         else:
             document.change(scene, gesture=self._sitting, cursor=-1)

@@ -101,8 +101,8 @@ class Evidence(Explained):
         last = hearing.voice.states + 1
         axes = _timeline(painter, lower, hearing, (-0.7, last + 0.7))
         axes.y_ticks(theme().px(_GUTTER))
-        stairs = np.repeat(hearing.edges(), 2)[1:-1], np.repeat(match.path, 2)
-        axes.curve(*stairs, WINNER, 3)
+        corners = np.repeat(hearing.edges(), 2)[1:-1]
+        axes.curve(corners, np.repeat(match.path, 2).astype(float), WINNER, 3)
         axes.frame()
         axes.tag(tr("The state at each frame"), WINNER)
         self._cursor(painter, area, hearing)
@@ -123,15 +123,15 @@ class Evidence(Explained):
             self._band(painter, band, hearing, match)
             _cut(_timeline(painter, half, hearing), hearing, match)
         edges = hearing.edges()
-        parting = edges[list(duel.parting)]
+        start, end = edges[list(duel.parting)]
         axes = _timeline(painter, foot, hearing, padded(duel.lead, 0.12))
-        axes.shade(*parting, "result", 0.2)
+        axes.shade(start, end, "result", 0.2)
         axes.level(0)
         axes.curve(edges, duel.lead, "result", 2.5)
         axes.frame()
         names = {"winner": model_name(duel.winner), "rival": model_name(duel.rival)}
         axes.tag(tr("The lead of {winner} over {rival}", **names), "result", low=duel.lead[-1] < 0)
-        box = _timeline(painter, middle, hearing).between(*parting)
+        box = _timeline(painter, middle, hearing).between(start, end)
         for role, width in (("page", 5), ("result", 3)):
             Axes(painter, box, (0, 1)).frame(role, width)
 
@@ -201,7 +201,13 @@ def _timeline(
 
 def _spectrogram(painter: QPainter, area: QRectF, hearing: Hearing) -> Axes:
     axes = _timeline(painter, area, hearing)
-    axes.image(energy_image(hearing.heard.features.mfcc.power))
+    stages, px = hearing.heard.features.mfcc, theme().px
+    axes.image(energy_image(stages.power))
+    if area.height() >= px(54):
+        gutter = QRectF(0, area.top(), area.left() - px(4), px(16))
+        for share, text in ((0, num(stages.sound.rate / 2000)), (0.5, "kHz"), (1, "0")):
+            line = gutter.translated(0, share * (area.height() - gutter.height()))
+            write(painter, line, text, "muted", SMALL, align=RIGHT)
     return axes
 
 

@@ -19,6 +19,7 @@ from pmviz.speech.sound import Sound
 from pmviz.speech.voice import Voice
 from pmviz.ui.background import in_background
 from pmviz.ui.document import Document
+from pmviz.ui.settings import settings
 
 _BUNDLED: dict[str, Any] = dict.fromkeys(["voice", "voice_name", "voice_id"])
 _RECOGNISING: dict[str, Any] = dict.fromkeys(["task", "takes", "take", "redo", "rounds"])
@@ -59,7 +60,18 @@ class Teacher(QObject):
             if voice := self.voices.get(voice_id or ""):
                 self._use(voice)
             else:
+                settings().remove(_usual(self.scene.language))
                 self.document.edit(**_BUNDLED)
+
+    def recall_voice(self) -> None:
+        """Samples open with the bundled voice, but the user speaks to the one chosen last."""
+        scene = self.scene
+        usual = saved_voices().get(str(settings().value(_usual(scene.language))))
+        if usual and scene.task == "recognise" and not (scene.voice or scene.voice_id):
+            if scene.from_files:
+                self.document.load(scene.cleared())
+            with self._saving():
+                self._use(usual)
 
     def start_recording(self) -> None:
         """Go on with the voice in use, or begin one."""
@@ -102,7 +114,11 @@ class Teacher(QObject):
     def go_back(self) -> None:
         """To recognising, with the voice and the way of learning that it had."""
         with self._saving():
-            self._use(self._own_voice(), title=None, note=None)
+            voice = self._own_voice()
+            if voice.takes():
+                self._use(voice, title=None, note=None)
+            else:
+                self.delete()
 
     def finish(self, trained: Voice | None) -> None:
         """Keep the scene's way of learning too. `trained` is what it gave, if that is ready."""
@@ -168,6 +184,7 @@ class Teacher(QObject):
         meanwhile = self.scene.voice if self.scene.voice_id == voice.id and takes else None
         keys |= _RECOGNISING | self._naming(voice) | {"voice": model or meanwhile}
         self.document.edit(**keys, gesture=lesson, cursor=-1)
+        settings().setValue(_usual(voice.about.language), voice.id)
         self._lesson = None if model or not takes else lesson
         if self._lesson:
             in_background(
@@ -197,6 +214,11 @@ class Teacher(QObject):
             self.document.refused.emit(InputError(error.text, error.at or ("voice",)))
         finally:
             self.refresh()
+
+
+def _usual(language: str) -> str:
+    """The setting that holds the id of the voice chosen last."""
+    return f"voice/{language}"
 
 
 def _as_stored(take: Take) -> bytes:

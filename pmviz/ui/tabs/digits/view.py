@@ -106,7 +106,7 @@ class DigitsView(View):
         for surface in (self.headline, self.evidence, self.scores, self.teaching):
             surface.picked.connect(self._pick)
         self.teaching.picked.connect(self._play_take)
-        self.live = Live(self.listener, tr("Listening"))
+        self.live = Live(self.listener)
         top = widgets.row(self.headline, self.live, gap=12)
         top.setStretch(0, 3)
         top.setStretch(1, 2)
@@ -119,10 +119,8 @@ class DigitsView(View):
         layout.setStretch(1, 5)
         self.picture = widgets.holder(layout)
         self.live.sync()
-        self.chart, self.facts = (
-            Chart(tr("Log-likelihood a frame"), tr("Step")),
-            Facts(tr("Result")),
-        )
+        self.chart = Chart(tr("Log-likelihood a frame"), tr("Step"))
+        self.facts = Facts(tr("Result"))
         self._progress = widgets.holder(widgets.column(self.facts, self.chart))
         self._sides = self.side = QStackedWidget()
         self._sides.addWidget(self.scores)
@@ -182,7 +180,7 @@ class DigitsView(View):
         when, teacher = _doing("record"), self.teacher
         self.recorder = MicrophoneRow(self.listener, tr("Record"), tr("Pause"))
         controls.add("record", self.recorder, when=when)
-        self.name = QLineEdit(accessibleName=tr("Name"), maxLength=MAX_NAME)
+        self.name = widgets.named(QLineEdit(maxLength=MAX_NAME), tr("Name"))
         self.name.editingFinished.connect(lambda: teacher.rename(self.name.text()))
         controls.add("voice_name", self.name, tr("Name"), sync=self._sync_name, when=when)
         controls.integer("rounds", tr("Takes a digit"), 1, MAX_TAKES_A_DIGIT, when=when)

@@ -67,7 +67,7 @@ def _nearby(focus: Focus, title: str, signal: Floats) -> Graph:
     index = np.arange(max(0, first - length), min(len(signal), first + 2 * length))
     values = signal[index]
     return Graph(
-        title, "n", 1.0 * index, values, around_zero(values), shaded=(first, first + length)
+        title, "n", index.astype(float), values, around_zero(values), shaded=(first, first + length)
     )
 
 
@@ -98,7 +98,7 @@ def _track(focus: Focus, title: str, values: Floats, slopes: Floats) -> Graph:
     tangent = Overlay(t + 1 + ends, values[t, i] + slopes[t, i] * ends, "result", 3)
     track = values[frames, i]
     return Graph(
-        title, "t", frames + 1.0, track, padded(track), "", t - frames[0],
+        title, "t", frames.astype(float) + 1, track, padded(track), "", t - frames[0],
         overlays=[tangent], shaded=(t + 1 - reach, t + 1 + reach),
     )  # fmt: skip
 

@@ -31,7 +31,7 @@ class MfccView(View):
         self.canvas = MfccPicture()
         self.canvas.picked.connect(lambda key, value: document.edit(**{key: value}))
         self.canvas.stage_wanted.connect(self._go_to_stage)
-        self.live = Live(self.listener, tr("Recording"))
+        self.live = Live(self.listener)
         self.live.setFixedHeight(theme().px(96))
         top = widgets.row(self.live, margins=(12, 0))
         self.picture = widgets.holder(widgets.column(top, self.canvas, gap=2))
