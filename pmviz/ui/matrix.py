@@ -303,6 +303,8 @@ class _Cells(QAbstractTableModel):
         exact = exact_text(value).replace("-", "−")
         texts = [exact] if len(exact) <= 6 else []
         texts += [num(value, digits) for digits in (4, 3, 2, 1)]
+        if 0 < abs(value) < 0.01:
+            texts.append(f"{value:.0e}".replace("e-0", "e-").replace("-", "−"))
         fitting = (text for text in texts if table.fontMetrics().horizontalAdvance(text) <= room)
         return next(fitting, texts[-1])
 
@@ -314,6 +316,7 @@ class _Table(QTableView):
         self.setModel(editor.cells)
         self.setProperty("wantsKeys", True)
         self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setEditTriggers(self.editTriggers() | self.EditTrigger.SelectedClicked)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setStyleSheet(

@@ -26,6 +26,13 @@ class Sheet:
     def __init__(self, logs: Floats) -> None:
         self.logs = self.levelled = logs
 
+    @cached_property
+    def underflowed(self) -> range:
+        """The times at which a float would hold the whole column as 0, though it is not."""
+        best = self.logs.max(axis=1)
+        lost = np.flatnonzero((best > -np.inf) & (best < LOG_SMALLEST_FLOAT))
+        return range(lost[0], lost[-1] + 1) if len(lost) else range(0)
+
     def log_shares(self, times: Ints | int) -> Floats:
         """The columns at these times, each scaled to sum to 1."""
         columns = self.levelled[times]

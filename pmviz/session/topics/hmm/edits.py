@@ -21,6 +21,7 @@ from pmviz.session.topics.hmm.scene import (
     MAX_DIMENSIONS,
     MAX_STATES,
     MAX_SYMBOLS,
+    TRAINING,
     Family,
     HmmScene,
     model_keys,
@@ -204,6 +205,22 @@ def with_drawn(scene: HmmScene) -> HmmScene:
     return scene.observing(Observations((x,), scene.alphabet), true_states=truth)
 
 
+def settled(scene: HmmScene) -> HmmScene:
+    """Ready for a change to the model: drawn observations stay, unless drawing is the point."""
+    drawing = scene.algorithm == "generate" or (
+        scene.algorithm in TRAINING and scene.begin == "guess"
+    )
+    if drawing or not scene.is_drawn:
+        return scene
+    with suppress(InputError):
+        scene = with_drawn(scene).replace(zoom=scene.zoom, cell=scene.cell)
+    return scene
+
+
+def with_table(scene: HmmScene, key: str, values: Floats) -> HmmScene:
+    return scene.replace(**{key: values})
+
+
 def with_new_draw(scene: HmmScene) -> HmmScene:
     """Other observations drawn from the model, as many as there were."""
     with suppress(InputError):
@@ -223,7 +240,7 @@ def with_new_guess(scene: HmmScene) -> HmmScene:
 
 def with_method(scene: HmmScene, algorithm: str) -> HmmScene:
     """Between sum and max all else stays. Other methods have other step sizes."""
-    same_steps = {algorithm, scene.algorithm} <= {"forward", "backward", "viterbi"}
+    same_steps = {algorithm, scene.algorithm} <= {"forward", "viterbi"}
     changes: dict[str, Any] = {} if same_steps else {"step_by": None, "note": None}
     return scene.replace(algorithm=algorithm, **changes)
 

@@ -10,7 +10,7 @@ from pmviz.explain.hmm import paths as explain
 from pmviz.explain.hmm.notation import ALL_DIGITS
 from pmviz.i18n import tr
 from pmviz.models.hmm import enumerate_paths
-from pmviz.models.hmm.remarks import multiplications
+from pmviz.models.hmm.remarks import multiplications, story
 from pmviz.models.hmm.sheets import Sheet
 from pmviz.session.run import Progress
 from pmviz.session.topics.hmm.run import HmmRun
@@ -66,7 +66,9 @@ class EnumerationRun(HmmRun):
         elif step.kind == "path":
             path = paths.states[step.t].tolist()
             sight.path, sight.lit_fact = Strip("", paths.states[step.t]), step.t - first
+            products = story(answers.model.chain, answers.scores, paths.states[step.t])[:, 1]
             for t, state in enumerate(path):
+                sight.written[t, state] = n.number(products[t])
                 sight.use_move(t - 1, path[t - 1], state)
                 sight.use_emission(t, state, answers.scores[t, state])
             if n.ends:

@@ -135,7 +135,8 @@ class RecursionRun(HmmRun):
             sight.observed[impossible_at], sight.focus = "bad", (impossible_at, 0)
             sight.facts.append((tr("Impossible at"), f"t = {impossible_at + 1}"))
             return
-        for state in np.flatnonzero(terms.products > -np.inf).tolist():
+        ending = np.flatnonzero(terms.products > -np.inf)
+        for state in ending[np.argsort(-terms.products[ending], kind="stable")].tolist():
             sight.nodes[t, state] = "previous"
             sight.use_move(-1 if sheet.name == "beta" else t, state, state)
             if sheet.name == "beta":
@@ -169,7 +170,9 @@ def light_cell(sight: Sight, sheet: Recursion, t: int, state: int) -> None:
     """Light a cell and all that feeds it."""
     sight.nodes[t, state] = "result"
     if t != sheet.times[0]:
-        for other in sheet.ways(state).tolist():
+        ways = sheet.ways(state)
+        products = sheet.terms(t, state).products[ways]
+        for other in ways[np.argsort(-products, kind="stable")].tolist():
             _light_way(sight, sheet, t, state, other)
     elif sheet.name != "beta":
         sight.use_move(-1, state, state)

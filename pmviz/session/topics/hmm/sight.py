@@ -76,7 +76,10 @@ class Sight:
     """What the view follows. With none, it shows as much as it can."""
 
     nodes: dict[Node, Role] = field(default_factory=dict)
+    written: dict[Node, str] = field(default_factory=dict)
+    """Text for nodes that are not cells of the table."""
     edges: dict[Edge, Tinted] = field(default_factory=dict)
+    """Like `nodes`, those that matter most come first."""
     notes: dict[Node, list[Tinted]] = field(default_factory=dict)
     observed: dict[int, Role] = field(default_factory=dict)
     total: Total | None = None
@@ -106,6 +109,12 @@ class Sight:
         whole = (times >= self.filled.start) & (times < self.filled.stop)
         begun = np.arange(len(self.model.chain)) < self.partly[1]
         return whole[:, None] | ((times == self.partly[0])[:, None] & begun)
+
+    @property
+    def lost(self) -> range:
+        """The times whose raw values underflow."""
+        raw = self.notation.values == "raw" and self.sheet.name in ("alpha", "beta", "delta")
+        return self.sheet.underflowed if raw else range(0)
 
     def is_known(self, t: int, state: int) -> bool:
         return bool(self.known(np.array([t]))[0, state])

@@ -102,7 +102,7 @@ class HmmView(View):
                 self.document.edit(step_by="parameter", cursor=target)
 
     def _change_edge(self, i: int, j: int, value: float, gesture: object) -> None:
-        self.editor.apply(edits.with_move, i, j, value, gesture=gesture)
+        self.editor.tune(edits.with_move, i, j, value, gesture=gesture)
 
 
 VIEW = HmmView

@@ -15,6 +15,7 @@ from pmviz.ui.theme import SMALL, theme
 _MOST_EDGES = 450  # past this many, only those that contribute are drawn
 _MOST_HEADS = 120
 _MOST_LABELS = 40
+_MOST_CROWDED = 4
 
 
 class CloseUp:
@@ -32,10 +33,14 @@ class CloseUp:
         lit = [
             edge for edge in self.sight.edges if self.times.start - 1 <= edge[0] < self.times.stop
         ]
-        lit.sort(key=lambda edge: -(self._weight(edge) or 0))
+        # Where many edges meet in one cell, all but the largest terms are only hinted at.
+        crowded = self.sight.focus is not None and self.grid.row < theme().px(30)
+        lit, hinted = (lit[:_MOST_CROWDED], lit[_MOST_CROWDED:]) if crowded else (lit, [])
         self._draw_outer_edges()
         self._draw_edges()
         self._draw_paths()
+        hints = [self.grid.edge(*edge) for edge in hinted]
+        self.ink.lines(hints, colour("transition", 0.3), 1 / theme().scale)
         for edge in reversed(lit):
             self._draw_lit_edge(edge)
         self._draw_nodes()
@@ -147,16 +152,15 @@ class CloseUp:
     def _draw_nodes(self) -> None:
         grid, sight = self.grid, self.sight
         shares = np.exp(sight.sheet.log_shares(np.array(self.times)))
-        callouts = []
         for place, t in enumerate(self.times):
             for state in grid.rows:
                 role = sight.nodes.get((t, state))
                 share = float(shares[place, state]) if self.known[place, state] else None
                 self._draw_node(t, state, role, None if sight.drawing else share)
-                if role is not None and not grid.labelled and not sight.drawing:
-                    callouts.append((role != "result", -(share or 0), t, state))
-        for _, _, t, state in sorted(callouts):
-            self._draw_callout(t, state)
+        if not grid.labelled and not sight.drawing:
+            for t, state in list(sight.nodes)[: _MOST_CROWDED + 1]:
+                if t in self.times:
+                    self._draw_callout(t, state)
 
     def _draw_node(self, t: int, state: int, role: Role | None, share: float | None) -> None:
         grid, sight, area = self.grid, self.sight, self.grid.node(t, state)
@@ -173,7 +177,7 @@ class CloseUp:
             depth = (
                 0
                 if share is None
-                else (0.03 + 0.25 * share if grid.labelled else 0.05 + 0.9 * share)
+                else (0.02 + 0.2 * share if grid.labelled else 0.05 + 0.9 * share)
             )
             rim = colour("muted", 0.35 if share is None else 0.75)
             self.ink.pill(area, colour("muted", depth), rim, 1 / theme().scale)
@@ -189,8 +193,8 @@ class CloseUp:
     def _draw_value(self, area: QRectF, t: int, state: int, role: Role | None, size: float) -> None:
         sight, bold = self.sight, role is not None
         if not self.known[t - self.times.start, state]:
-            if role == "result":
-                self.ink.text(area, "?", role, size, bold)
+            if text := sight.written.get((t, state), "?" * (role == "result")):
+                self.ink.text(area.adjusted(3, 0, -3, 0), text, "result", size, True)
             return
         room = area.adjusted(area.height() / 7, 0, -area.height() / 7, 0)
         text = fitting(sight.texts(t, state), room.width(), size - 1, bold)
@@ -202,7 +206,7 @@ class CloseUp:
         """Among dots, the lit nodes that matter most still get their numbers."""
         grid, role, px = self.grid, self.sight.nodes[t, state], theme().px
         area = box(grid.x(t), grid.y(state), max(min(0.9 * grid.column, px(80)), px(60)), px(19))
-        if len(self.taken) < 7 and not any(map(area.intersects, self.taken)):
+        if not any(map(area.intersects, self.taken)):
             self.taken.append(area)
             self.ink.pill(area, colour(role, 0.16), colour(role), 1.6)
             self._draw_value(area, t, state, role, SMALL)

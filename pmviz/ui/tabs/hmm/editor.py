@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from pmviz.errors import InputError
 from pmviz.explain.palette import Role
@@ -23,9 +23,8 @@ from pmviz.ui.controls import Controls, When
 from pmviz.ui.diagram import OUTSIDE
 from pmviz.ui.document import Document
 from pmviz.ui.matrix import COLUMNS, ROWS, MatrixEditor
+from pmviz.ui.tabs.hmm.observations import ObservationBox
 from pmviz.ui.tabs.hmm.switch import Switch
-
-_MOST_TYPED = 2000  # numbers or symbols; the box only counts a longer sequence
 
 
 def _only(*algorithms: str) -> When:
@@ -65,6 +64,10 @@ class Editor:
             self.document.change(edit(self.document.scene, *values), gesture=gesture, cursor=cursor)
         except InputError as error:
             self.document.refused.emit(error)
+
+    def tune(self, edit: Callable[..., HmmScene], *values: Any, gesture: object = None) -> None:
+        """Change the model's numbers, and keep the observations."""
+        self.apply(lambda scene: edit(edits.settled(scene), *values), gesture=gesture)
 
     def light(self, cells: Mapping[str, Mapping[tuple[int, int], Role]]) -> None:
         for key, table in self.tables.items():
@@ -121,24 +124,10 @@ class Editor:
 
     def _add_observations(self) -> None:
         controls, document = self.controls, self.document
-        self.line = widgets.named(QLineEdit(maxLength=2**24), tr("Observations"))
-        self.line.setToolTip(tr("Type or paste them. A semicolon starts another sequence."))
-        self.line.editingFinished.connect(self._commit_observations)
-        self._shown_text: str | None = None
-        load = widgets.tool_button(
-            "folder-open", tr("Load a text, CSV or FASTA file"), document.file_wanted.emit
-        )
-        draw = widgets.tool_button(
-            "dice-five", tr("Sample from the model"), lambda: self.apply(edits.with_new_draw)
-        )
-        for name, widget in (("observations", self.line), ("data", load), ("draw", draw)):
-            widget.setObjectName(name)
-        controls.add(
-            ("observations", "data", "columns", "true_states", "alignment"),
-            widgets.row(widgets.label("O", "heading"), self.line, load, draw, gap=3),
-            sync=self._sync_observations,
-            when=_reads,
-        )
+        self.observations = box = ObservationBox(document)
+        box.draw.clicked.connect(lambda: self.apply(edits.with_new_draw))
+        keys = "observations", "data", "columns", "true_states", "alignment"
+        controls.add(keys, box, sync=box.show_scene, when=_reads)
         self.length = controls.text(
             "length",
             tr("Length"),
@@ -172,30 +161,9 @@ class Editor:
             self.sequence.setSuffix(f" / {self.sequence.maximum()}")
             self.sequence.setValue(scene.sequence)
 
-    def _sync_observations(self, scene: HmmScene) -> None:
-        try:
-            observed = scene.observed()
-        except InputError:
-            text, hint = "", ""
-        else:
-            long = observed.count * max(scene.dimensions, 1) > _MOST_TYPED
-            text = "" if long else observed.text(digits=4 if scene.is_drawn else None)
-            hint = tr("{count:,} observations", count=observed.count)
-        if text != self._shown_text or not self.line.isModified():
-            self._shown_text = text
-            self.line.setText(text)
-            self.line.setCursorPosition(0)
-        self.line.setPlaceholderText(hint)
-
-    def _commit_observations(self) -> None:
-        if self.line.isModified():
-            self._shown_text = None
-            self.apply(HmmScene.observing, self.line.text())
-
     def _add_chain(self) -> None:
-        document = self.document
         start = self._table("start", tr("Start π"), "rows", names=(COLUMNS,), role="prior")
-        start.edited.connect(lambda values: document.edit(start=values[0]))
+        start.edited.connect(lambda values: self.tune(edits.with_table, "start", values[0]))
         start.renamed.connect(lambda _, names: self.apply(edits.with_state_names, names))
         self.controls.add("start", start, sync=lambda s: start.show_values(s.start, (), s.names))
 
@@ -207,7 +175,7 @@ class Editor:
             sizes=(ROWS,),
             role="transition",
         )
-        moves.edited.connect(lambda values: self.apply(edits.with_moves, values))
+        moves.edited.connect(lambda values: self.tune(edits.with_moves, values))
         moves.renamed.connect(lambda _, names: self.apply(edits.with_state_names, names))
         moves.grown.connect(lambda _, size: self.apply(edits.with_states, size))
         moves.removed.connect(lambda _, state: self.apply(edits.without_state, state))
@@ -246,7 +214,7 @@ class Editor:
             role="likelihood",
         )
         renames = edits.with_state_names, edits.with_symbol_names
-        table.edited.connect(lambda values: self.document.edit(**{key: values}))
+        table.edited.connect(lambda values: self.tune(edits.with_table, key, values))
         table.renamed.connect(lambda axis, names: self.apply(renames[axis], names))
         table.grown.connect(lambda _, size: self.apply(edits.with_columns, key, size))
         table.removed.connect(lambda _, index: self.apply(edits.without_column, key, index))
@@ -266,7 +234,7 @@ class Editor:
         def state() -> int:
             return min(self.document.scene.state, len(self.document.scene.start)) - 1
 
-        table.edited.connect(lambda values: self.apply(edits.with_slice, key, state(), values))
+        table.edited.connect(lambda values: self.tune(edits.with_slice, key, state(), values))
         self.controls.add(
             key,
             table,
@@ -313,7 +281,7 @@ class Editor:
         }
         self._choice("family", tr("Emissions"), families, lambda s: s.family, edits.with_family)
         ends = QCheckBox(tr("End probabilities"))
-        ends.clicked.connect(lambda wanted: self.apply(edits.with_ends, wanted))
+        ends.clicked.connect(lambda wanted: self.tune(edits.with_ends, wanted))
         self.controls.add("ends", ends, sync=lambda scene: ends.setChecked(scene.end is not None))
 
     def _table(self, name: str, title: str, holds: Any, **options: Any) -> MatrixEditor:

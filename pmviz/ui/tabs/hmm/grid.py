@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 
+from pmviz.i18n import tr
 from pmviz.session.topics.hmm.sight import Node, Sight
 from pmviz.ui.tabs.hmm.ink import box, text_width
 from pmviz.ui.theme import BODY, SMALL, theme
 
 # Column widths: what a number and an edge's label want, the least for a number, and for a dot.
-_ROOMY, _LABELLED, _DOTTED = 132, 84, 34
+_ROOMY, _LABELLED, _DOTTED = 112, 78, 34
 _LEAST_ROW, _MOST_ROW = 21, 125
 _HEADER, _BAND, _OVERVIEW = 44, 21, 30
 _STUB = 0.4  # of a column, for the arrows of π and of the end
@@ -32,6 +33,9 @@ class Grid:
         px = theme().px
         self.sight, self.size = sight, size
         self.length, self.states = len(sight.x), len(sight.model.chain)
+        # Forward leaves room for Viterbi's strips, so that sum and max share one trellis.
+        roomy = size.height() > px(300) and size.width() > px(640)
+        self._as_viterbi = roomy and sight.total is not None and sight.sheet.name == "alpha"
         self.left = self._gutter()
         self.width = max(size.width() - self.left - px(6), 1)
         self._before = 1.0 if sight.total and sight.total.before else _STUB
@@ -126,6 +130,7 @@ class Grid:
         sight, px = self.sight, theme().px
         names = max(text_width(name, BODY, True) for name in sight.notation.states) + px(6)
         titles = [strip.title for strip in sight.strips] + list((sight.footer or ())[:1])
+        titles += [tr("Best at each t")] * self._as_viterbi
         widest = max([names, px(54), *(text_width(str(title), SMALL) for title in titles)])
         urns = px(64) * (sight.drawing and sight.x.ndim == 1)
         return min(widest + px(10), px(104), self.size.width() / 5) + urns
@@ -133,7 +138,7 @@ class Grid:
     def _stack(self, without_overview: bool) -> None:
         """Share out the height. The bands get thinner before the rows do."""
         px, height = theme().px, self.size.height()
-        self._bands = len(self.sight.strips) + (self.sight.footer is not None)
+        self._bands = len(self.sight.strips) + 2 * self._as_viterbi + bool(self.sight.footer)
         tight = height < px(_HEADER + _OVERVIEW + _BAND * self._bands + 36 * min(self.states, 4))
         self._band, self._header = px(_BAND - 4 * tight), px(_HEADER - 6 * tight)
         below = 0 if without_overview else px(_OVERVIEW - 8 * tight)
@@ -163,13 +168,15 @@ class Grid:
         """The cell in hand stands a little past the middle, as its arithmetic looks back."""
         if self.sight.focus is None:
             return -math.inf
-        behind = int((self.span - 1) * 0.7) if self.span > 2 else self.span - 1
-        if self.sight.looks_ahead:
-            behind = self.span - 1 - behind
-        left = self.sight.focus[0] - behind - 0.5
-        return (
-            -math.inf if left <= -0.5 else math.inf if left + self.span > self.length - 1 else left
-        )
+        t, ahead = self.sight.focus[0], self.sight.looks_ahead
+        behind = max(int((self.span - 1) * 0.7), 1)
+        left = t - (self.span - 1 - behind if ahead else behind) - 0.5
+        # At either end, show the start or the total too, if the arithmetic stays in sight.
+        if left <= -0.5 and t + ahead + 1 + self._before <= self.span:
+            return -math.inf
+        if t == self.length - 1 and 2 - ahead + self._after <= self.span:
+            return math.inf
+        return left
 
 
 def _between(source: QRectF, target: QRectF) -> QLineF:

@@ -1,18 +1,20 @@
 """The trellis from far out: a heat map, in which each column's values are scaled to sum to 1."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QImage
 
 from pmviz.explain.palette import CLASS_COUNT
+from pmviz.i18n import tr
 from pmviz.models.arrays import Floats, Ints
 from pmviz.models.hmm.sheets import Sheet
 from pmviz.session.topics.hmm.sight import RIVAL_ROLE, Sight
 from pmviz.ui.tabs.hmm.grid import Grid
 from pmviz.ui.tabs.hmm.ink import Ink, box, colour
-from pmviz.ui.theme import Theme, theme
+from pmviz.ui.theme import BODY, Theme, theme
 
 _MOST_READ = 120_000  # cells read for one picture
 _MOST_BARS = 700
@@ -52,6 +54,19 @@ def draw_map(ink: Ink, area: QRectF, sight: Sight, times: range) -> None:
     ink.painter.drawImage(target, image, source)
 
 
+def draw_underflow(ink: Ink, area: QRectF, sight: Sight, times: range) -> None:
+    """Blank out the filled times at which raw values are all 0."""
+    spans = times, sight.filled, sight.lost
+    lost = range(max(span.start for span in spans), min(span.stop for span in spans))
+    if lost:
+        scale = area.width() / len(times)
+        left = area.left() + (lost.start - times.start) * scale
+        blank = QRectF(left, area.top(), len(lost) * scale, area.height())
+        ink.painter.fillRect(blank, colour("bad", 0.14))
+        if blank.width() > theme().px(90):
+            ink.text(blank, tr("0 (underflow)"), "bad", BODY - 1, True)
+
+
 def draw_far(ink: Ink, grid: Grid) -> None:
     sight, times, body = grid.sight, grid.times, grid.body
     area = QRectF(grid.x(times.start - 0.5), body.top(), len(times) * grid.column, body.height())
@@ -62,6 +77,7 @@ def draw_far(ink: Ink, grid: Grid) -> None:
     if grid.row >= theme().px(8):
         tops = (body.top() + row * grid.row for row in range(1, grid.states))
         ink.lines([QLineF(body.left(), y, body.right(), y) for y in tops], colour("page"), 1)
+    draw_underflow(ink, area, sight, times)
     if sight.rival is not None:
         _draw_path(ink, grid, sight.rival, times, RIVAL_ROLE)
     if path := sight.path:
@@ -99,7 +115,7 @@ def _draw_path(ink: Ink, grid: Grid, states: Ints, times: range, role: int | str
         return
     corners = [times.start, *(t for turn in turns.tolist() for t in (turn - 1, turn)), times[-1]]
     points = [(grid.x(t), grid.y(states[t])) for t in corners]
-    lines = [QLineF(*a, *b) for a, b in zip(points, points[1:], strict=False) if a != b]
+    lines = [QLineF(*a, *b) for a, b in pairwise(points) if a != b]
     ink.lines(lines, colour(role), 2 if len(turns) < 80 else 1 / theme().scale, role != "text")
 
 

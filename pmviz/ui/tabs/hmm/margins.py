@@ -2,7 +2,9 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPen
 
+from pmviz.explain.hmm.notation import LETTERS, lowered
 from pmviz.explain.numbers import num, nums
 from pmviz.i18n import tr
 from pmviz.models.arrays import Ints
@@ -36,16 +38,17 @@ def draw_observations(ink: Ink, grid: Grid) -> None:
     if not times:
         return
     n = sight.notation
-    needed = max(text_width(symbol[:3], SMALL - 1) for symbol in n.symbols[:30] or ["−0.000"])
+    least = [symbol[:3] for symbol in n.symbols[:30]] or ["−0.000"]
+    needed = max(text_width(text, SMALL - 1) for text in least)
     if grid.column < needed + 1:
         _draw_small_observations(ink, grid, band, times)
         return
     size = min(LARGE * grid.growth, 22) if n.symbols and not grid.heat else BODY - 1
     for t in times:
-        role, room = sight.observed.get(t), grid.column - 2 * (not grid.heat)
+        role, room = sight.observed.get(t), grid.column - 6 * (not grid.heat or not n.symbols)
         text = n.observation(t)
         if not n.symbols and sight.x.shape[1] <= 3:
-            shorter = [nums(sight.x[t], 2), nums(sight.x[t], places=1), f"o{t + 1}"]
+            shorter = [nums(sight.x[t], 2), nums(sight.x[t], places=1), f"o{lowered(t)}"]
             text = fitting([text, *shorter], room, SMALL - 1)
         if sight.drawing and n.symbols and not grid.heat:
             urns.draw_drawn(ink, box(grid.x(t), band.center().y(), room, band.height()), sight, t)
@@ -116,7 +119,13 @@ def draw_overview(ink: Ink, grid: Grid) -> None:
     if not area.height():
         return
     if grid.shows_all and len(grid.rows) == grid.states:
-        note = tr("Height or shade: each state's share of its column.") if grid.heat else ""
+        note = ""
+        if grid.heat and sight.sheet.name == "gamma":
+            note = tr("γ: how likely each state is at each time")
+        elif grid.heat:
+            note = tr(
+                "Each state's share of its column of {table}", table=LETTERS[sight.sheet.name]
+            )
         if grid.column < 1:
             note = tr(
                 "About {count} times to a pixel. Zoom in to see each.",
@@ -132,8 +141,9 @@ def draw_overview(ink: Ink, grid: Grid) -> None:
         len(grid.times) * scale,
         len(grid.rows) * down,
     )
+    heat.draw_underflow(ink, area, sight, range(grid.length))
     ink.painter.setBrush(theme().colour("accent", 0.15))
-    ink.lines([], colour("text"), 1.5)
+    ink.painter.setPen(QPen(colour("text"), 1.5))
     ink.painter.drawRect(window.adjusted(-1.5, -1, 1.5, 1))
     if sight.focus:
         x = area.left() + (sight.focus[0] + 0.5) * scale

@@ -1,23 +1,27 @@
 """The parameters in training: each old value, its fraction of counts, and the new value."""
 
 from collections.abc import Mapping
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QLineF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from pmviz.explain.hmm.training import LETTERS
+from pmviz.explain.hmm.training import LETTERS, role_of
 from pmviz.explain.numbers import num
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.session.topics.hmm.answers import parameter_columns
 from pmviz.session.topics.hmm.scene import HmmScene
 from pmviz.session.topics.hmm.sight import Sight
-from pmviz.ui.tabs.hmm.ink import LEFT, RIGHT, Ink, colour, fitting, text_width
+from pmviz.ui.tabs.hmm.ink import LEFT, RIGHT, Ink, box, colour, fitting, text_width
 from pmviz.ui.theme import BODY, SMALL, theme
 
-_HEADER, _ROW, _LEAST_COLUMN, _MOST_COLUMN, _NAMES = 22, 40, 76, 170, 56
-_ROLES: dict[str, Role] = {"start": "prior", "transition": "transition", "end": "transition"}
+_HEADER, _ROW, _NAMES = 22, 40, 56
+# Column widths: for a value above its old one, for a fraction too, and the most.
+_NARROW, _WIDE, _MOST_COLUMN = 52, 92, 190
+_TINY = 1e-4
+_PROBABILITIES = ("start", "transition", "end", "emission", "weights")
 
 
 class Parameters(QWidget):
@@ -53,7 +57,8 @@ class Parameters(QWidget):
             return {}
         px, current = theme().px, self.sight.update.current
         states, room = len(self.sight.notation.states), self.width() - px(_NAMES)
-        across = min(len(self.columns), max(room // px(_LEAST_COLUMN), 1))
+        working = self.sight.update.fractions and not self.sight.update.is_complete
+        across = min(len(self.columns), max(room // px(_WIDE if working else _NARROW), 1))
         down = min(states, max((self.height() - px(_HEADER)) // px(_ROW), 1))
         places = [column[:2] for column in self.columns] if current else []
         left = places.index(current[::2]) - across // 2 if current else 0
@@ -75,12 +80,17 @@ class Parameters(QWidget):
         """The old value, the fraction and the new value. The last two are empty until known."""
         assert self.sight and self.sight.update
         update, cell = self.sight.update, (state, column)
-        old, parts = num(update.old[key][cell], digits), update.fractions.get(key)
+
+        def write(value: float) -> str:
+            tiny = digits < 4 and 0 < abs(value) < _TINY and key in _PROBABILITIES
+            return "≈0" if tiny else num(value, digits)
+
+        old, parts = write(update.old[key][cell]), update.fractions.get(key)
         if parts is None:
             return old, "", ""
-        fraction = f"{num(parts.above[cell], digits)} / {num(parts.below[cell], digits)}"
+        fraction = f"{write(parts.above[cell])} / {write(parts.below[cell])}"
         done = state * update.old[key].shape[1] + column < update.done.get(key, 0)
-        new = num(update.new[key][cell], digits) if done else "?"
+        new = write(update.new[key][cell]) if done else "?"
         return old, tr("kept") if parts.kept[cell] else fraction, new
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -93,10 +103,12 @@ class Parameters(QWidget):
             for (key, state, column), area in cells.items():
                 if state == first[1]:
                     title = QRectF(area.left(), 0, area.width(), px(_HEADER))
-                    role, name = _ROLES.get(key, "likelihood"), names[key, column]
+                    role, name = role_of(key), names[key, column]
                     painter.fillRect(title.adjusted(2 * (not column), 1, 0, -1), colour(role, 0.1))
-                    arrow = "→ " * (key == "transition")
-                    ink.text(title, f"{LETTERS[key]}  {arrow}{name}".strip(), role, BODY - 1, True)
+                    titles = _titles(key, name)
+                    ink.text(
+                        title, fitting(titles, area.width(), SMALL, True), role, BODY - 1, True
+                    )
                 if (key, column) == first[::2]:
                     beside = QRectF(0, area.top(), px(_NAMES - 6), area.height())
                     ink.text(beside, self.sight.notation.states[state], state, BODY, True, RIGHT)
@@ -106,6 +118,8 @@ class Parameters(QWidget):
                 more = "‹" * (first[::2] != self.columns[0][:2]) + " … "
                 more += "›" * (last[::2] != self.columns[-1][:2])
                 ink.text(QRectF(0, 0, px(_NAMES), px(_HEADER)), more, "muted", BODY, True)
+            elif cells[first].width() < px(_WIDE - 1) and self.sight.update.fractions:  # type: ignore[union-attr]
+                ink.text(QRectF(0, 0, px(_NAMES), px(_HEADER)), tr("new / old"), "muted", SMALL - 1)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         place = event.position()
@@ -134,34 +148,36 @@ class Parameters(QWidget):
         return lit.get(place.get(key, (state, column)))
 
     def _draw_cell(self, ink: Ink, area: QRectF, key: str, state: int, column: int) -> None:
-        role, room = self._lit(key, state, column), area.width() - theme().px(5)
+        role, px = self._lit(key, state, column), theme().px
         if role:
             ink.painter.fillRect(area.adjusted(1, 1, -1, -1), colour(role, 0.15))
-        size = BODY + (area.width() > theme().px(140))
-        tries = [self.texts(key, state, column, digits) for digits in (4, 3, 2)]
-        if not tries[0][2]:
-            ink.text(area, tries[0][0], role or "text", size, bool(role))
-            return
-        change = fitting((f"{old} → {new}" for old, _, new in tries), room, size - 2, True)
-        while size > SMALL - 3 and text_width(change, size, True) > room:
-            size -= 1
-        old, new = change.split("→")
-        upper = area.adjusted(0, 0.08 * area.height(), 0, -0.48 * area.height())
-        middle = area.center().x() + (text_width(old + "→", size) - text_width(new, size, True)) / 2
-        ink.text(
-            QRectF(middle - room, upper.top(), room, upper.height()),
-            old + "→",
-            "muted",
-            size,
-            align=RIGHT,
-        )
-        ink.text(
-            QRectF(middle, upper.top(), room, upper.height()), new, role or "text", size, True, LEFT
-        )
-        fraction = fitting((fraction for _, fraction, _ in tries), room, SMALL - 1)
-        ink.text(
-            upper.translated(0, 0.43 * area.height()),
-            fraction,
-            _ROLES.get(key, "likelihood"),
-            SMALL,
-        )
+        area, size = area.adjusted(px(4), 0, -px(4), 0), BODY + 2 * (area.width() > px(140))
+        room = area.width()
+        upper = box(area.center().x(), area.center().y() - px(size) * 0.6, room, px(size))
+        lower = upper.translated(0, px(size) * 1.2)
+        texts = lru_cache(partial(self.texts, key, state, column))
+        olds, fractions, news = ((texts(digits)[part] for digits in (4, 3, 2)) for part in range(3))
+        if not texts(4)[2]:
+            ink.text(area, fitting(olds, room, size - 1), role or "text", size, bool(role))
+        elif room < px(_WIDE - 9):
+            ink.text(upper, fitting(news, room, size - 1, True), "text", size, True)
+            ink.text(lower, fitting(olds, room, SMALL - 1), "muted", SMALL)
+        else:
+            changes = (f"{old} → {new}" for old, new in zip(olds, news, strict=True))
+            change = fitting(changes, room, size - 2, True)
+            ink.text(lower, fitting(fractions, room, size - 3), role_of(key), size - 2)
+            while size > SMALL - 3 and text_width(change, size, True) > room + px(6):
+                size -= 1
+            old, arrow, new = change.partition("→")
+            before, after = text_width(old + arrow, size), text_width(new, size, True)
+            upper = box(upper.center().x(), upper.center().y(), before + after, upper.height())
+            ink.text(upper, old + arrow, "muted", size, align=LEFT)
+            ink.text(upper, new, role or "text", size, True, RIGHT)
+
+
+def _titles(key: str, name: str) -> list[str]:
+    """A column's title, and a shorter one."""
+    letter = tr("end") if key == "end" else LETTERS[key]
+    if key == "transition":
+        return [f"{letter} → {name}", f"→{name}"]
+    return [f"{letter}({name})", name] if name else [letter]
