@@ -13,13 +13,15 @@ WORDS = {
     r"\times": "*", r"\cdot": "*", r"\div": "/", "[": "(", "]": ")", r"\pi": "pi",
     r"\infty": "inf", r"\max": "most", r"\min": "least", r"\ln": "log", r"\log": "log",
     r"\log_{10}": "log10", r"\exp": "exp", r"\cos": "cos", r"\,": "", r"\;": "", r"\!": "",
+    r"\operatorname{logsumexp}": "lse",
 }  # fmt: skip
 NAMES = {
     "pi": math.pi, "inf": math.inf, "e": math.e, "log": np.log, "log10": np.log10, "exp": np.exp,
     "cos": np.cos, "sqrt": np.sqrt, "vector": np.array,
+    "lse": lambda *terms: np.logaddexp.reduce(terms),
     "most": lambda *terms: max(terms), "least": lambda *terms: min(terms),
 }  # fmt: skip
-FUNCTIONS = ("most", "least", "log", "log10", "exp", "cos")
+FUNCTIONS = ("lse", "most", "least", "log", "log10", "exp", "cos")
 
 
 class Symbolic(Exception):
