@@ -105,12 +105,12 @@ def idea(name: str) -> Explanation:
         sentence = tr(
             "Problem 2, decoding: which urns did the balls most likely come from? Viterbi answers it."
         )
-        formula = r"Q^* = \arg\max_Q P(Q \mid O, \lambda)"
+        formula = r"Q^* = \mathrm{argmax}_Q P(Q \mid O, \lambda)"
     else:
         sentence = tr(
             "Problem 3, learning: from the balls alone, what is in the urns, and how are they picked? Baum–Welch answers it."
         )
-        formula = r"\lambda^* = \arg\max_\lambda P(O \mid \lambda)"
+        formula = r"\lambda^* = \mathrm{argmax}_\lambda P(O \mid \lambda)"
     return Explanation(sentence, [formula])
 
 

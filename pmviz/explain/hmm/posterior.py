@@ -137,7 +137,7 @@ def compared(
         + equation(n.probability(rf"O, {letter} \mid \lambda"), n.tex(value, ALL_DIGITS))
         for name, letter, states, value in (
             ("Q^*", "Q^*", path, log_path),
-            (r"\hat{Q} = \arg\max_i \gamma_t(i)", r"\hat{Q}", best, log_best),
+            (r"\hat{Q} = \mathrm{argmax}_i \gamma_t(i)", r"\hat{Q}", best, log_best),
         )
     ]
     return Explanation(sentence, formulas)
