@@ -209,7 +209,7 @@ def _scene_keys(source: Any, folder: Path) -> tuple[dict[str, Any], Path]:
 
 def _beats(showing: Showing, caption: Words, run: Run[Any], on_card: bool) -> list[Beat]:
     scene = run.scene
-    if run.problem:  # a failure can be the point of a slide
+    if run.problem or scene.practising:  # a failure can be the point of a slide
         return [Beat(caption, scene, run)]
     usual = [-1] if on_card else range(len(run.stops()))[:MAX_BEATS]
     predicted = {run.stop_at(position) for position in showing.predict}

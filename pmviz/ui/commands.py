@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _ARROW_USERS = (QAbstractSlider, QAbstractSpinBox, QComboBox, QListWidget, QTabBar)
 _ARROWS = ("Left", "Right", "Home", "End", "Space")
 _ZOOM_STEP = 0.1
+PRACTICE_KEY = "Ctrl+K"
 
 
 class Commands(QObject):
@@ -48,6 +49,8 @@ class Commands(QObject):
         add("previous-tab", tr("Previous tab"), lambda: window.turn_tab(-1), "Ctrl+Shift+Tab")
         add("listen", tr("Start listening"), window.listen, "L")
         add("pin", tr("Pin to compare"), window.toggle_pin, "Ctrl+P", icon="push-pin")
+        add("practice", tr("Check my work"), lambda: window.stage and window.stage.toggle_sheet(),
+            PRACTICE_KEY)  # fmt: skip
 
         self._group = tr("Files")
         add("open", tr("Open…"), files.ask_to_open, "Ctrl+O", icon="folder-open")

@@ -54,7 +54,7 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        return not self.scene.same_work(self.saved)
+        return not self.scene.same_content(self.saved)
 
     def edit(self, *, gesture: object = None, cursor: int | None = None, **changes: Any) -> bool:
         """Change keys of the scene. If they are invalid, say why and keep the scene."""
@@ -77,7 +77,7 @@ class Document(QObject):
             at_end = run.solved and 0 < run.count() - 1 <= self.solver.wanted
             cursor = END if at_end else self.solver.wanted
         state = (scene, END if cursor < 0 else cursor, self.path, self.saved)
-        if scene.same_work(self.scene):
+        if scene.same_content(self.scene):
             self._restore(state)
         else:
             self._push(state, gesture)

@@ -5,14 +5,17 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from pmviz.i18n import tr
 from pmviz.session.fields import spoken
+from pmviz.session.practice.state import PRACTISED
 from pmviz.session.samples import samples_of
 from pmviz.ui import widgets
+from pmviz.ui.commands import PRACTICE_KEY
 from pmviz.ui.document import Document
 from pmviz.ui.player import Player
 from pmviz.ui.stage import Stage
 from pmviz.ui.theme import theme
 
 PANEL_WIDTH = 296
+_LARGEST_WORDED = 1.15  # at a larger scale the player has room only for an icon
 
 
 def control_panel() -> tuple[QScrollArea, QVBoxLayout]:
@@ -56,6 +59,8 @@ class Page(QWidget):
         self.setLayout(widgets.column(self.body, self.player, gap=0))
         document.changed.connect(self.name_example)
         self.name_example()
+        if document.scene.kind in PRACTISED:
+            self._offer_practice()
         self.stage.start()
 
     def put_beside(self, pin: QWidget) -> None:
@@ -68,6 +73,18 @@ class Page(QWidget):
         own = document.path.stem if document.path else spoken(document.scene.title)
         self.examples.setPlaceholderText(own or tr("My own"))
         self.examples.setCurrentIndex(paths.index(document.path) if document.path in paths else -1)
+
+    def _offer_practice(self) -> None:
+        name = tr("Check my work")
+        button = widgets.button(name * (theme().scale <= _LARGEST_WORDED), self.stage.toggle_sheet)
+        button.setIcon(theme().icon("pencil-line"))
+        button.setToolTip(f"{name}  ({PRACTICE_KEY})")
+        self.player.add_button(widgets.named(button, name))
+        self.document.changed.connect(self._show_player)
+        self._show_player()
+
+    def _show_player(self) -> None:
+        self.player.setVisible(not self.document.scene.practising)
 
     def _chosen(self, index: int) -> None:
         self.player.pause()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from pmviz.i18n import tr
 from pmviz.ui import widgets
@@ -63,6 +63,9 @@ class Player(widgets.Surface):
     def playing(self) -> bool:
         return self._clock.isActive()
 
+    def add_button(self, button: QWidget) -> None:
+        self.layout().addWidget(button)  # type: ignore[union-attr]
+
     def step(self, by: int) -> None:
         self.pause()
         self.document.step(by)
@@ -72,7 +75,7 @@ class Player(widgets.Surface):
         self.document.seek(index)
 
     def toggle(self) -> None:
-        if self.playing:
+        if self.playing or self.document.scene.practising:
             self.pause()
             return
         self._clock.start()

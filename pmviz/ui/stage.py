@@ -1,11 +1,14 @@
 """A document on show: its caption, picture, side column and explanation."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from pmviz.errors import InputError
 from pmviz.explain.explanation import Explanation
 from pmviz.session.fields import spoken
+from pmviz.session.practice.state import PRACTISED, Practice
 from pmviz.session.run import Moment
 from pmviz.ui import widgets
 from pmviz.ui.controls import Controls
@@ -13,6 +16,9 @@ from pmviz.ui.document import Document
 from pmviz.ui.explanation import ExplanationPanel
 from pmviz.ui.theme import theme
 from pmviz.ui.view import view_type
+
+if TYPE_CHECKING:
+    from pmviz.ui.practice.sheet import Sheet
 
 SIDE_WIDTH = 250
 _BEFORE_VEIL_MS = 200
@@ -45,9 +51,14 @@ class Stage(widgets.Surface):
             self.view.side.setFixedWidth(theme().px(SIDE_WIDTH))
             pictures.addWidget(self.view.side)
         self.pictures = widgets.holder(pictures)
-        layout = widgets.column(self.caption, self.pictures, self.explanation, gap=0)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        worked = widgets.column(self.pictures, self.explanation, gap=0)
+        worked.setStretch(0, 1)
+        self._worked = widgets.holder(worked)
+        self._layout = widgets.column(self.caption, self._worked, gap=0)
+        self._layout.setStretch(1, 1)
+        self.setLayout(self._layout)
+        self.sheet: Sheet | None = None
+        self._swap_sheet()
 
         self._veil = QWidget(self.pictures, autoFillBackground=True)
         self._veil.hide()
@@ -78,7 +89,8 @@ class Stage(widgets.Surface):
     def show_heading(self, text: str) -> None:
         """Show this in place of the scene's note; empty text brings the note back."""
         self._heading = text
-        self.caption.setText(text or spoken(self.document.scene.note))
+        scene = self.document.scene
+        self.caption.setText(text or ("" if scene.practising else spoken(scene.note)))
         self.caption.setVisible(self._captioned and bool(self.caption.text()))
 
     def show_side(self, visible: bool) -> None:
@@ -87,13 +99,22 @@ class Stage(widgets.Surface):
 
     def chrome(self) -> list[QWidget]:
         """The tools inside the picture."""
-        return [child for child in self.pictures.findChildren(QWidget) if child.property("chrome")]
+        return [child for child in self.findChildren(QWidget) if child.property("chrome")]
 
     def ask(self, question: Explanation | None) -> None:
         """Show a question in place of the step's explanation."""
         self._question = question
         if moment := self.document.moment:
             self._explain(moment)
+
+    def toggle_sheet(self) -> None:
+        """Check my work, or go back to the picture."""
+        scene = self.document.scene
+        if self.sheet:
+            self.sheet.tables.commit()
+        if scene.kind in PRACTISED:
+            practice = self.document.scene.practice or Practice.parse({})
+            self.document.edit(practice=practice.replace(open=not scene.practising))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -104,11 +125,32 @@ class Stage(widgets.Surface):
         self.controls.sync()
         self.show_heading(self._heading)
         self._slow.start()
+        self._swap_sheet()
+        if self.sheet:
+            self.sheet.sync()
+
+    def _swap_sheet(self) -> None:
+        practising = self.document.scene.practising
+        if practising == self._worked.isHidden():
+            return
+        if self.sheet is None:
+            from pmviz.ui.practice.sheet import Sheet
+
+            self.sheet = Sheet(self.document, self.controls)
+            self._layout.addWidget(self.sheet, 1)
+        self._worked.setVisible(not practising)
+        self.sheet.setVisible(practising)
+        self.setFocusProxy(self.sheet if practising else None)  # type: ignore[arg-type]
+        if self.isVisible():
+            self.setFocus()
 
     def _show(self, moment: Moment) -> None:
         self._slow.stop()
         self._veil.hide()
         self.view.finish_animation()
+        if self.document.scene.practising:  # a step would light its inputs in the controls
+            self.view.show_unsolved(moment.scene)
+            return
         self.view.show_step(moment)
         self._explain(moment)
 

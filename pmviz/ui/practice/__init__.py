@@ -1,0 +1,1 @@
+"""Check my work: the answer sheet that a stage shows in place of its picture."""
