@@ -8,6 +8,7 @@ import numpy as np
 from pmviz.explain.explanation import Table
 from pmviz.explain.hmm import paths as explain
 from pmviz.explain.hmm.notation import ALL_DIGITS
+from pmviz.explain.hmm.recursion import impossible
 from pmviz.i18n import tr
 from pmviz.models.hmm import enumerate_paths
 from pmviz.models.hmm.remarks import multiplications, story
@@ -80,4 +81,7 @@ class EnumerationRun(HmmRun):
             slow, quick = map(float, multiplications(len(n.states), length))
             totals = paths.log_probability, answers.forward.log_probability
             sight.explanation = explain.costs(n, *totals, slow, quick)
+            if (cause := answers.forward.impossible_at) is not None:
+                sight.observed[cause] = "bad"
+                sight.explanation = replace(sight.explanation, sentence=impossible(n, cause))
         return sight

@@ -15,7 +15,7 @@ from pmviz.ui.tabs.hmm.trellis import Trellis
 from pmviz.ui.theme import theme
 
 _IGNORED = QSizePolicy.Policy.Ignored
-_LEAST_TRELLIS, _LEAST_CLOSE_UP, _LEAST_PART = 96, 170, 120
+_LEAST_TRELLIS, _LEAST_CLOSE_UP, _LEAST_PART = 96, 170, 135
 _MOST_IN_SMALL_DIAGRAM = 6
 
 

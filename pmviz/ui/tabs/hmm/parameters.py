@@ -1,7 +1,6 @@
 """The parameters in training: each old value, its fraction of counts, and the new value."""
 
 from collections.abc import Mapping
-from functools import lru_cache, partial
 
 from PySide6.QtCore import QLineF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -155,9 +154,9 @@ class Parameters(QWidget):
         room = area.width()
         upper = box(area.center().x(), area.center().y() - px(size) * 0.6, room, px(size))
         lower = upper.translated(0, px(size) * 1.2)
-        texts = lru_cache(partial(self.texts, key, state, column))
-        olds, fractions, news = ((texts(digits)[part] for digits in (4, 3, 2)) for part in range(3))
-        if not texts(4)[2]:
+        tries = (self.texts(key, state, column, digits) for digits in (4, 3, 2))
+        olds, fractions, news = zip(*tries, strict=True)
+        if not news[0]:
             ink.text(area, fitting(olds, room, size - 1), role or "text", size, bool(role))
         elif room < px(_WIDE - 9):
             ink.text(upper, fitting(news, room, size - 1, True), "text", size, True)
