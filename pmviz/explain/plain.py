@@ -12,6 +12,7 @@ _ACCENTS = {"^": "\u0302", "¯": "\u0304", "―": "\u0304", "~": "\u0303"}
 def plain(latex: str) -> str:
     from latex2mathml.converter import convert_to_element
 
+    latex = re.sub(r"\\arg(?![a-zA-Z])", r"\\text{arg}", latex)  # unknown to the converter
     text = _text(convert_to_element(latex.replace(r"{\times}10^", r"\text{×}10^")))
     return (
         re.sub(r"(^|[(\[=≈,×]) *− ", r"\1 −", re.sub(" +", " ", text))

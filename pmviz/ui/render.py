@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from pmviz.errors import InputError
 from pmviz.i18n import Text
-from pmviz.session.lesson import Beat, Lesson
+from pmviz.session.lesson import Lesson
 from pmviz.session.scene import Scene
 from pmviz.ui import pictures
 from pmviz.ui.app import application
@@ -139,9 +139,9 @@ def _slides(
 ) -> Iterator[SlideView]:
     """Each slide at every beat, or at the last beat of each of its scripted changes."""
     for number in numbers:
-        beats = lesson.beats(number)
-        first = beats[0].scene
-        prepared = Prepared(number, beats, Document(first) if first else None)
+        prepared = Prepared.solve(lesson, number)
+        beats = prepared.beats
+        prepared.document = Document(first) if (first := beats[0].scene) else None
         prepared.cue(beats[0])
         view = SlideView(lesson, prepared)
         if prepared.document:
@@ -149,7 +149,7 @@ def _slides(
         if view.problem:
             raise InputError(Text("{name}: {cause}", name=lesson.path.name, cause=view.problem))
         _lay_out(view, size)
-        endings: dict[int, Beat] = {id(beat.run): beat for beat in beats}
+        endings = {(id(beat.run), id(beat.caption)): beat for beat in beats}
         for beat in beats if every_beat else endings.values():
             prepared.cue(beat)
             view.show_beat(beat)

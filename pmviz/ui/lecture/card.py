@@ -186,7 +186,7 @@ class Card(QWidget):
         while block.isValid():
             cursor, style = QTextCursor(block), block.blockFormat()
             code = style.hasProperty(QTextFormat.Property.BlockCodeFence.value)
-            gap = 0 if code or cursor.currentTable() else px(6 if block.textList() else 14)
+            gap = 0 if code or cursor.currentTable() else px(10 if block.textList() else 14)
             style.setTopMargin(gap)
             style.setBottomMargin(gap)
             if code:
@@ -219,6 +219,7 @@ class Card(QWidget):
             style.clearProperty(size.value)  # code would keep its size while the rest shrinks
         if style.isAnchor():
             self._links.append(style.anchorHref())
+            style.setFontUnderline(True)
         if style.isAnchor() or style.font().bold():
             style.setForeground(theme().colour("accent"))
         cursor = QTextCursor(self.text)
