@@ -38,9 +38,9 @@ def pasted(scene: Scene, grid: Grid, at: Spot, text: str) -> Scene:
     if grid.replace_rows and at == (0, 0) and len(rows) > 1:
         for block in _trimmed(rows):
             if all(_is_number(row[0]) for row in block) and (
-                new := grid.replace_rows(scene, block)
+                other := grid.replace_rows(scene, block)
             ):
-                return new
+                return other
     spots = product(range(len(grid.rows)), range(len(grid.columns)))
     first = next((s for s in spots if isinstance(grid.entries[s[0]][s[1]], Cell)), (0, 0))
     upright = list(_trimmed(rows))

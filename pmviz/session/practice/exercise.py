@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pmviz.errors import InputError
 from pmviz.explain.numbers import num
 from pmviz.explain.palette import Role
-from pmviz.i18n import Text
+from pmviz.i18n import Text, tr
 from pmviz.session.practice.expression import Choices, Expr, Ref
 from pmviz.session.practice.slips import Slip
 from pmviz.session.scene import Scene
@@ -48,6 +48,8 @@ class Cell:
     options: Sequence[str] = ()
     negligible: float = 0.0
     """An error this small is rounding, however small the answer."""
+    logarithm: bool = False
+    """The student works in logs, and types ln of a number."""
     binding: bool = True
     """Of tied options, later cells must go on from the one that was typed."""
 
@@ -61,6 +63,8 @@ class Fixed:
     role: Role = "text"
 
 
+NOTHING = Fixed("–", role="muted")
+"""In place of a cell that has no answer."""
 Entry = Cell | Fixed | None
 
 
@@ -115,6 +119,10 @@ class Exercise:
         **more: Any,
     ) -> None:
         self.grids.append(Grid(title, [*columns], [*rows], [[*row] for row in entries], **more))
+
+
+def new(name: str) -> str:
+    return tr("new {name}", name=name)
 
 
 def fixed(

@@ -92,6 +92,14 @@ def rounded(value: float, digits: int, half: int = 1) -> float:
     return float(f"{value * (1 + half * 1e-12):.{digits - 1}e}")
 
 
+def rounded_log(value: float, digits: int, half: int = 1) -> float:
+    return growth(rounded(math.log(value), digits, half)) if value > 0 else value
+
+
+def growth(exponent: float) -> float:
+    return math.exp(min(exponent, _LARGEST_EXPONENT))
+
+
 @dataclass(frozen=True)
 class Arithmetic:
     """One way of doing the sums: exactly, or rounding each part to `digits`.
@@ -102,12 +110,14 @@ class Arithmetic:
     cell: Callable[[str], Value]
     digits: int | None = None
     always: bool = False
+    logs: bool = False
+    """The student adds logarithms, and it is those that get rounded."""
 
     def of(self, expr: Expr) -> Value:
         if isinstance(expr, Ref):
             return self.cell(expr.key)
         if isinstance(expr, Given):
-            short = self.digits is None or math.isclose(expr.value, rounded(expr.value, 6))
+            short = not self.logs and math.isclose(expr.value, rounded(expr.value, 6))
             return point(expr.value) if short else self._round(point(expr.value), expr.digits)
         if isinstance(expr, Best):
             return self._best(expr)
@@ -124,13 +134,13 @@ class Arithmetic:
     def _round(self, span: Span, at_least: int = 0) -> Span:
         if self.digits is None:
             return span
-        digits = max(self.digits, at_least)
+        digits, cut = max(self.digits, at_least), rounded_log if self.logs else rounded
         if self.always:
-            return Span(rounded(span.low, digits), rounded(span.high, digits))
+            return Span(cut(span.low, digits), cut(span.high, digits))
         ends = (
             *span,
-            *(rounded(span.low, digits + more, -1) for more in (0, 1)),
-            *(rounded(span.high, digits + more) for more in (0, 1)),
+            *(cut(span.low, digits + more, -1) for more in (0, 1)),
+            *(cut(span.high, digits + more) for more in (0, 1)),
         )
         return Span(min(ends), max(ends))
 
@@ -167,5 +177,5 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "abs": _size,
     "square": lambda span: Span(*(end * end for end in _size(span))),
     "root": lambda span: Span(*(math.sqrt(max(end, 0)) for end in span)),
-    "decay": lambda span: Span(*(math.exp(min(-end, _LARGEST_EXPONENT)) for end in span[::-1])),
+    "decay": lambda span: Span(*(growth(-end) for end in span[::-1])),
 }

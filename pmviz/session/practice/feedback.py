@@ -82,11 +82,11 @@ def hint(marking: Marking, cell: Cell, stage: int) -> Explanation:
             return Explanation(cell.advice)
         sentence = tr("These go into {name}:", name=cell.name)
         return Explanation(sentence, [series(names, r",\;", _MOST_INPUTS)])
-    formula = f"{cell.symbol} = " + (cell.formula or _written(rule, symbol, r"\,"))
-    if stage == 2:
-        return Explanation(cell.advice, [formula])
-    numbers = _written(rule, number, r"\times")
-    return Explanation(cell.advice, [f"{formula} = {numbers} = {tint('result', '?')}"])
+    sides = [cell.symbol, cell.formula or _written(rule, symbol, r"\,")]
+    sides += [_written(rule, number, r"\times")] * (stage > 2)
+    if cell.logarithm and not cell.options:
+        sides = [rf"\ln {sides[0]}", *(rf"\ln [{side}]" for side in sides[1:])]
+    return Explanation(cell.advice, [" = ".join(sides + [tint("result", "?")] * (stage > 2))])
 
 
 def _tinted(given: Given, latex: str) -> str:

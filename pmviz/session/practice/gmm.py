@@ -17,6 +17,7 @@ from pmviz.session.practice.exercise import (
     Step,
     Way,
     fixed,
+    new,
     require_at_most,
 )
 from pmviz.session.practice.expression import Expr, Given, op, product, total
@@ -152,7 +153,7 @@ class _Iteration:
             ),
             add(
                 ("weight", k),
-                tr("new {name}", name=f"π{lowered(k)}"),
+                new(f"π{lowered(k)}"),
                 rf"\bar{{\pi}}_{{{k + 1}}}",
                 float(self.new.weights[k]),
                 partial(self._weight, k),
@@ -165,7 +166,7 @@ class _Iteration:
             cells.append(
                 add(
                     ("mean", k, d),
-                    tr("new {name}", name=gaussians.of_component(name, k)),
+                    new(gaussians.of_component(name, k)),
                     rf"\bar{{\mu}}_{{{gaussians.indices(k, d, self.size)}}}",
                     float(self.new.means[k, d]),
                     partial(self._mean, k, d),
@@ -184,7 +185,7 @@ class _Iteration:
         spreads = self.new.covariances[k].diagonal()
         return self.sheet.add(
             ("covariance", k, d, e),
-            tr("new {name}", name=name),
+            new(name),
             rf"\bar{{\sigma}}_{{{k + 1}}}^{{2}}" if self.size == 1 else symbol,
             float(self.new.covariances[k, d, e]),
             partial(self._spread, k, d, e),

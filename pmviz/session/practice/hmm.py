@@ -20,6 +20,7 @@ from pmviz.session.practice.exercise import (
     Step,
     Way,
     fixed,
+    new,
     require_at_most,
 )
 from pmviz.session.practice.expression import Expr, Given, op, total
@@ -205,7 +206,7 @@ class Update:
         whole = script.Step("updated", t=step.t)
         scale = float(np.ptp(self.x)) * 1e-9 if table in ("means", "covariances") else None
         return self.sheet.add(
-            (table, i, column), tr("new {name}", name=name), rf"\bar{{{symbol.split('_')[0]}}}_"
+            (table, i, column), new(name), rf"\bar{{{symbol.split('_')[0]}}}_"
             + symbol.partition("_")[2], float(self.new[table][i, column]),
             partial(rule, i, column), advice,
             Step(lambda run: run.script.find(step) or run.script.find(whole)),

@@ -10,7 +10,7 @@ from pmviz.i18n import Text, tr
 from pmviz.models import kmeans
 from pmviz.models.kmeans_cloud import squared_distances
 from pmviz.session.practice import givens
-from pmviz.session.practice.exercise import Exercise, Step, Way, require_at_most
+from pmviz.session.practice.exercise import Exercise, Step, Way, new, require_at_most
 from pmviz.session.practice.expression import TIE, Best, Expr, Given, op, total
 from pmviz.session.practice.gaussians import indices, point_coordinate
 from pmviz.session.practice.slips import Slip
@@ -90,7 +90,7 @@ class _Iteration:
         ]
         label = self.sheet.add(
             ("cluster", i),
-            tr("the cluster of {point}", point=f"x{lowered(i)}"),
+            tr("the cluster of {point}", point="x" + lowered(i)),
             f"c_{{{i + 1}}}",
             frozenset(np.flatnonzero(far <= far.min() * (1 + TIE)).tolist()),
             partial(self._nearest, i),
@@ -104,7 +104,7 @@ class _Iteration:
         size = len(self.axes)
         return self.sheet.add(
             ("centre", k, d),
-            tr("new {name}", name=f"m{lowered(k)}" + f"({d + 1})" * (size > 1)),
+            new(f"m{lowered(k)}" + f"({d + 1})" * (size > 1)),
             rf"\bar{{m}}_{{{indices(k, d, size)}}}",
             float(self.moved.centres[k, d]),
             partial(self._mean, k, d),

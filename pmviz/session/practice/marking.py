@@ -2,13 +2,22 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, partial
 
 from pmviz.errors import InputError
 from pmviz.session.practice.exercise import Cell, Exercise, Way
-from pmviz.session.practice.expression import Arithmetic, Span, Value, hull, point, rounded
+from pmviz.session.practice.expression import (
+    Arithmetic,
+    Span,
+    Value,
+    growth,
+    hull,
+    point,
+    rounded,
+    rounded_log,
+)
 from pmviz.session.practice.reading import Number, half_unit, read
 from pmviz.session.practice.slips import Slip
 
@@ -89,7 +98,7 @@ class Marking:
         except InputError as problem:
             return Mark(Verdict.UNREADABLE, problem=problem)
         number = typed if isinstance(typed, Number) else None
-        self._typed[cell.key] = point(number.value) if number else frozenset({typed})
+        self._typed[cell.key] = _meant(typed, cell)
         digits = max(number.digits if number else 0, WORKING_DIGITS)
         fits, exact = partial(_fits, typed, cell), self._exact[cell.key]
 
@@ -106,7 +115,8 @@ class Marking:
             or fits(_worked(cell, partial(self._own, slip), slip, digits))
         )
         if number and not slips:
-            if _is_close(number, hull(exact, _worked(cell, self._fair, None, WORKING_DIGITS))):
+            roughly = hull(exact, _worked(cell, self._fair, None, WORKING_DIGITS))
+            if _is_close(number, _as_asked(roughly, cell)):
                 return Mark(Verdict.CLOSE)
             slips = tuple(_slips_of_writing(number, cell, _worked(cell, own)))[:1]
         return Mark(Verdict.WRONG, slips)
@@ -127,7 +137,8 @@ class Marking:
         span = _worked(cell, partial(self._carried, every_part), None, digits, always=True)
         if not math.isfinite(span.low):
             return self._exact[key]
-        return Span(*(rounded(end, WORKING_DIGITS) for end in span))
+        cut = rounded_log if cell.logarithm else rounded
+        return Span(*(cut(end, WORKING_DIGITS) for end in span))
 
     def _own_value(self, slip: Slip | None, key: str) -> Value:
         """What was typed; or else what the student's numbers lead to."""
@@ -144,16 +155,32 @@ def _worked(
     digits: int | None = None,
     always: bool = False,
 ) -> Value:
-    return Arithmetic(lookup, digits, always).of(cell.rule(Way(slip, lookup)))
+    return Arithmetic(lookup, digits, always, cell.logarithm).of(cell.rule(Way(slip, lookup)))
+
+
+def _meant(typed: Number | int, cell: Cell) -> Value:
+    if not isinstance(typed, Number):
+        return frozenset({typed})
+    return point(growth(typed.value) if cell.logarithm else typed.value)
+
+
+def _as_asked(span: Span, cell: Cell) -> Span:
+    if not cell.logarithm:
+        return span
+    return Span(
+        *(math.log(end) if end > 0 else -math.inf if end == 0 else math.nan for end in span)
+    )
 
 
 def _fits(typed: Number | int, cell: Cell, target: Value) -> bool:
     if not isinstance(typed, Number):
         return typed in target
-    nearest = _nearest(typed, target)
+    nearest = _nearest(typed, _as_asked(target, cell))
+    if not math.isfinite(nearest):
+        return nearest == typed.value
     coarsest = max(half_unit(nearest, FEWEST_DIGITS), cell.negligible)
     allowed = min(typed.half_unit, coarsest) + _NOISE * abs(nearest)
-    return math.isfinite(nearest) and abs(typed.value - nearest) <= allowed
+    return abs(typed.value - nearest) <= allowed
 
 
 def _is_close(typed: Number, target: Span) -> bool:
@@ -165,10 +192,19 @@ def _is_close(typed: Number, target: Span) -> bool:
 
 
 def _nearest(typed: Number, target: Span) -> float:
-    return math.nan if math.isnan(sum(target)) else min(max(typed.value, target.low), target.high)
+    return (
+        math.nan if any(map(math.isnan, target)) else min(max(typed.value, target.low), target.high)
+    )
 
 
 def _slips_of_writing(typed: Number, cell: Cell, own: Span) -> Iterator[Slip]:
+    if cell.logarithm:
+        if _fits(typed, replace(cell, logarithm=False), own):
+            yield Slip.NO_LOGARITHM
+        for base in (10, 2):
+            if own.low > 0 and _fits(typed, cell, Span(*(growth(math.log(x, base)) for x in own))):
+                yield Slip.OTHER_BASE
+        return
     if typed.value == 0:
         if 0 < abs(own.low) < typed.half_unit:
             yield Slip.ROUNDED_AWAY

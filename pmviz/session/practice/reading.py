@@ -57,6 +57,8 @@ def read_choice(text: str, cell: Cell) -> int:
 
 
 def read(text: str, cell: Cell) -> Number | int:
+    if cell.logarithm and not cell.options and _bare(text) in ("-inf", "-∞"):
+        return Number(-math.inf, 0, 0.0)
     return read_choice(text, cell) if cell.options else read_number(text)
 
 

@@ -55,5 +55,7 @@ class Slip(Enum):
     NEAREST_DECIDES = Text("the nearest point decides alone")
 
     LOGARITHM = Text("you give the logarithm instead of the number itself")
+    NO_LOGARITHM = Text("you give the number itself, where its natural logarithm is asked for")
+    OTHER_BASE = Text("the logarithm is not the natural one")
     DECIMAL_POINT = Text("the decimal point slips")
     ROUNDED_AWAY = Text("you round so hard that no digit is left")

@@ -11,7 +11,7 @@ from pmviz.explain.hmm.notation import Notation, cell_name, lowered, subscript
 from pmviz.i18n import Text, tr
 from pmviz.models import hmm
 from pmviz.models.hmm.sheets import LOG_SMALLEST_FLOAT
-from pmviz.session.practice.exercise import THREE_DECIMALS, Exercise, Fixed, Step, Way, fixed
+from pmviz.session.practice.exercise import NOTHING, THREE_DECIMALS, Exercise, Step, Way, fixed
 from pmviz.session.practice.expression import (
     Best,
     Expr,
@@ -25,6 +25,8 @@ from pmviz.session.practice.expression import (
 )
 from pmviz.session.practice.slips import Slip
 
+IN_LOGS = ("forward", "backward", "viterbi")
+"""These are asked in logs if the scene shows logs."""
 Locate = Callable[..., Step]
 """Given a table's name and indices, where the ordinary view works that cell out."""
 
@@ -42,6 +44,7 @@ class Trellis:
         self.tables = hmm.posterior(self.chain, self.scores)
         self.states, self.last = range(len(self.chain)), len(x) - 1
         self.times = range(len(x))
+        self.logs = sheet.scene.values == "log" and sheet.scene.algorithm in IN_LOGS
         self._tag = "" if number is None else str(number + 1)
         if -np.inf < self.tables.log_probability < LOG_SMALLEST_FLOAT / 2:
             raise InputError(
@@ -125,9 +128,7 @@ class Trellis:
             "P^{*}",
             best.log_probability,
             lambda way: _combined("delta", way, self._ways_out("delta", way)),
-            tr(
-                "Take the best of the last column, each δ times its end probability if there is one."
-            ),
+            tr("Take the best of the last column, each δ times its end probability, if any."),
         )
         if self.last:
             self._show_table(tr("Back-pointers ψ"), "psi")
@@ -146,6 +147,7 @@ class Trellis:
                 if ends
                 else tr("Follow the back-pointer from the next state of the path."),
                 self.locate("path", t),
+                logarithm=self.logs,
                 options=names,
                 formula="" if ends else rf"\psi_{{{t + 2}}}(q_{{{t + 2}}})",
             )
@@ -172,6 +174,7 @@ class Trellis:
                 partial(self._pointer, t, j),
                 tr("Note the state from which the best way comes."),
                 self.locate("delta", t, j),
+                logarithm=self.logs,
                 options=self.notation.states,
                 binding=False,
             )
@@ -259,22 +262,25 @@ class Trellis:
         symbol = rf"\{table}_{{{at[0] + 1}}}({','.join(str(state + 1) for state in at[1:])})"
         name, step = cell_name(table, *at), self.locate(table, *at)
         place = (table + self._tag, *at)
-        self.sheet.add(place, name, symbol, float(value), rule, advice, step, **more)
+        name = "ln " * self.logs + name
+        self.sheet.add(
+            place, name, symbol, float(value), rule, advice, step, logarithm=self.logs, **more
+        )
 
     def _add_total(
         self, table: str, name: str, symbol: str, log_value: float, rule: Any, advice: str
     ) -> None:
         value, step = float(np.exp(log_value)), self.locate("total")
-        cell = self.sheet.add((table + self._tag,), name, symbol, value, rule, advice, step)
+        name, place = "ln " * self.logs + name, (table + self._tag,)
+        cell = self.sheet.add(place, name, symbol, value, rule, advice, step, logarithm=self.logs)
         self.sheet.show(self._titled(tr("Probability")), [name], [""], [[cell]])
 
     def _cell(self, table: str, *indices: int) -> Any:
         return self.sheet.at(table + self._tag, *indices)
 
     def _show_table(self, title: str, table: str) -> None:
-        none = Fixed("–", role="muted")
-        rows = ([self._cell(table, t, j) or none for t in self.times] for j in self.states)
-        self._show(title, self.notation.states, rows)
+        rows = ([self._cell(table, t, j) or NOTHING for t in self.times] for j in self.states)
+        self._show(title + " (ln)" * (self.logs and table != "psi"), self.notation.states, rows)
 
     def _show(self, title: str, names: Iterable[str], rows: Iterable[Any]) -> None:
         columns = (f"o{lowered(t)} = {self.notation.observation(t)}" for t in self.times)

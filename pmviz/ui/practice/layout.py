@@ -7,7 +7,7 @@ from itertools import accumulate
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from pmviz.session.practice.exercise import Cell, Entry, Fixed, Grid
+from pmviz.session.practice.exercise import NOTHING, Cell, Entry, Fixed, Grid
 from pmviz.ui.theme import BODY, theme
 
 _ZOOMS = (1.5, 1.35, 1.2, 1.1, 1.0, 0.9)
@@ -50,16 +50,12 @@ class Layout:
 
 def lay_out(grids: Sequence[Grid], room: QSize) -> Layout:
     """As large as fits without scrolling; failing that, at the ordinary size."""
-    for zoom in _ZOOMS:
+    for zoom in (*_ZOOMS, min(1.0, max(1 / theme().scale, _ZOOMS[-1]))):
         layout = Layout(zoom)
         shapes = [_Shape(grid, layout, room.width()) for grid in grids]
         corners = _pack(shapes, layout, room.width())
         if layout.size.boundedTo(room) == layout.size:
             break
-    else:
-        layout = Layout()
-        shapes = [_Shape(grid, layout, room.width()) for grid in grids]
-        corners = _pack(shapes, layout, room.width())
     for shape, corner in zip(shapes, corners, strict=True):
         shape.place(layout, *corner)
     return layout
@@ -78,7 +74,7 @@ class _Shape:
             entries = [row[column] for row in grid.entries]
             texts = [grid.columns[column], *(e.text for e in entries if isinstance(e, Fixed))]
             cell = next((entry for entry in entries if isinstance(entry, Cell)), None)
-            least = px(48 if cell is None else answer)
+            least = px(answer if cell or NOTHING in entries else 48)
             return max(wide(texts, 16), least, wide(cell.options, 46) if cell else 0)
 
         self.names = wide(grid.rows, 10) * any(grid.rows)

@@ -28,7 +28,7 @@ from pmviz.ui.practice.remarks import Remarks, legend
 from pmviz.ui.practice.tables import Tables
 from pmviz.ui.theme import LARGE, theme
 
-_ROOM_FOR_LEGEND = 900
+_ROOM_FOR_LEGEND, _ROOM_FOR_REMARKS = 900, 500
 
 
 class Sheet(QWidget):
@@ -73,6 +73,9 @@ class Sheet(QWidget):
         if event.type() in (changes or (QEvent.Type.Resize,)):
             self._arrange()
         return False
+
+    def resizeEvent(self, event: object) -> None:
+        self.remarks.set_compact(self.height() < theme().px(_ROOM_FOR_REMARKS))
 
     def _build(self) -> None:
         self.title, self.score = widgets.label(), widgets.label()
@@ -178,6 +181,13 @@ class Sheet(QWidget):
         in_sight = self._controls.isVisibleTo(self.window())
         grids = [grid for grid in exercise.grids if not (grid.in_panel and in_sight)]
         self.tables.arrange(lay_out(grids, self._scroller.size()), list(exercise.cells))
+        self.tables.resize(self.tables.minimumSize().expandedTo(self._scroller.viewport().size()))
+        self._reveal()
+
+    def _reveal(self) -> None:
+        if spot := self.tables.spot:
+            centre = spot.area.center().toPoint()
+            self._scroller.ensureVisible(centre.x(), centre.y(), theme().px(70), theme().px(75))
 
     def _show(self, marking: Marking) -> None:
         practice, exercise = self.document.scene.practice, marking.exercise
@@ -199,9 +209,8 @@ class Sheet(QWidget):
         lit = feedback.inputs(marking, cell) if cell and practice.hint else ()
         moved = current != self.tables.filling.current
         self.tables.fill(Filling(practice.answers, verdicts, fault, current, lit))
-        if moved and (spot := self.tables.spot):
-            centre = spot.area.center().toPoint()
-            self._scroller.ensureVisible(centre.x(), centre.y(), theme().px(70), theme().px(75))
+        if moved:
+            self._reveal()
         self._remark(marking, cell, practice.hint)
         self.hint.setText(tr("Hint") + f" {practice.hint}/{HINTS}" * bool(practice.hint))
         self.hint.setEnabled(cell is not None)
@@ -273,7 +282,9 @@ class Sheet(QWidget):
 
 
 def _same_problem(one: Any, other: Any) -> bool:
-    return bool(one.same_work(other) and one.practice.iteration == other.practice.iteration)
+    in_logs_alike = "values" not in one.differences(other)
+    same_iteration = one.practice.iteration == other.practice.iteration
+    return bool(one.same_work(other) and same_iteration and in_logs_alike)
 
 
 def _number(seed: int) -> str:
