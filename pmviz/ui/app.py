@@ -85,7 +85,7 @@ def load_ahead() -> None:
     """Import in the background what a tab would otherwise wait for at its first use."""
     load_symbols()
     modules = [f"pmviz.{part}.{kind}" for kind in KINDS for part in ("session.topics", "ui.tabs")]
-    for module in (*modules, "scipy.linalg", "scipy.spatial", "chardet"):
+    for module in (*modules, "scipy.linalg", "scipy.spatial", "chardet", "scipy.signal"):
         if not threading.main_thread().is_alive():
             return
         import_module(module)
