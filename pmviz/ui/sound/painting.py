@@ -186,7 +186,7 @@ class Axes:
 
     def y_ticks(self, room: float) -> None:
         px = theme().px
-        for tick in _ticks(self.y, self.area.height() / px(30)):
+        for tick in _ticks(self.y, self.area.height() / px(22)):
             area = QRectF(self.area.left() - room, self.down(tick) - px(8), room - px(4), px(16))
             write(self.painter, area, num(tick, 3), "muted", SMALL, align=RIGHT)
             self.level(tick, "line" if tick == 0 else "grid")
@@ -194,11 +194,13 @@ class Axes:
     def tag(self, text: str, role: Role = "text", low: bool = False) -> None:
         """A name in a left corner, readable over anything."""
         px = theme().px
-        width = min(text_width(text, BODY - 1, True) + px(12), self.area.width() - px(6))
-        top = self.area.bottom() - px(23) if low else self.area.top() + px(3)
-        area = QRectF(self.area.left() + px(3), top, width, px(20))
+        size = BODY - 1 if self.area.height() >= px(60) else SMALL - 1
+        width = min(text_width(text, size, True) + px(10), self.area.width() - px(6))
+        height = px(size + 5)
+        top = self.area.bottom() - height - px(3) if low else self.area.top() + px(3)
+        area = QRectF(self.area.left() + px(3), top, width, height)
         fill(self.painter, area, theme().colour("page", 0.85), 4)
-        write(self.painter, area, text, role, BODY - 1, True, CENTRE)
+        write(self.painter, area, text, role, size, True, CENTRE)
 
     @contextmanager
     def _clipped(self) -> Iterator[None]:

@@ -191,3 +191,8 @@ def test_the_other_tabs_get_the_recognisers_own_numbers(open_window, qtbot, audi
     user.press("Its trellis")
     result = user.window.document.solver.run.result()
     assert result["path_log_probability"] == pytest.approx(heard.scores.max())
+    assert user.scene.kind == "hmm"
+    path = heard.matches[heard.digit].path
+    assert result["path"] == [user.scene.states[state] for state in path]
+    user.window.close()
+    assert [path.name for path in user_folder().rglob("*") if path.is_file()] == ["settings.ini"]

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSpinBox
 
 from pmviz.io.sound import decode_sound
 from pmviz.resources import user_folder
@@ -127,6 +128,18 @@ def test_a_samples_takes_become_a_voice_once(open_window, qtbot, audio):
     user.press("Record")
     user.say(clip(9))
     assert [take.digit for take in stored()] == [*range(10)]
+
+
+def test_the_chosen_topology_states_and_gaussians_shape_the_saved_voice(open_window, qtbot, audio):
+    user = User(open_window("train-digits"), qtbot, audio)
+    for name, key in (("States", Qt.Key.Key_Down), ("Gaussians", Qt.Key.Key_Up)):
+        boxes = user.window.page.panel.findChildren(QSpinBox)
+        qtbot.keyClick(next(box for box in boxes if box.accessibleName() == name), key)
+    user.choose("Topology", "With skips")
+    user.press("Save and use this voice")
+    voice = user.scene.model()
+    assert (voice.states, voice.emission.weights.shape[1]) == (4, 2)
+    assert voice.chains[0].transition[1, 3] > 0
 
 
 def test_what_cannot_be_a_digit_is_no_take(user):

@@ -43,10 +43,12 @@ class Teaching(Surface):
         step = run.steps[moment.index]
         if isinstance(run, TakesRun):
             self._takes(painter, area, moment.scene, run.checked)
-        elif isinstance(step, Tested):
+        elif not isinstance(step, Tested):
+            _alignments(painter, area, moment.scene, run, step)
+        elif step.counts.any():
             _confusion(painter, area, step)
         else:
-            _alignments(painter, area, moment.scene, run, step)
+            _alignments(painter, area, moment.scene, run, run.iterations[-1])
 
     def _takes(
         self, painter: QPainter, area: QRectF, scene: DigitsScene, checked: list[Checked]

@@ -17,7 +17,7 @@ from pmviz.session.topics.digits.scene import DigitsScene
 from pmviz.session.topics.digits.takes import take_sound
 from pmviz.session.voices import MAX_NAME, MAX_TAKES_A_DIGIT
 from pmviz.speech.recognition import Heard
-from pmviz.speech.training import MAX_STATES
+from pmviz.speech.training import MAX_MIXTURES, MAX_STATES
 from pmviz.ui import widgets
 from pmviz.ui.charts import Chart, Curve
 from pmviz.ui.controls import Controls
@@ -137,7 +137,7 @@ class DigitsView(View):
         if scene.task != "record":
             return
         if scene.prompt is None:
-            self.headline.show_text("", tr("All recorded"))
+            self.headline.show_text("", tr("All recorded"), tr("For more, raise “Takes a digit”."))
             return
         done = sum(min(len(places), scene.rounds) for places in scene.places())
         below = tr("Take {number} of {count}", number=done + 1, count=10 * scene.rounds)
@@ -241,7 +241,7 @@ class DigitsView(View):
         }
         controls.choice("topology", tr("Topology"), topologies, when=_from_nothing)
         controls.integer("states", tr("States"), 1, MAX_STATES, when=_from_nothing)
-        controls.integer("mixtures", tr("Gaussians"), 1, 8, when=_from_nothing)
+        controls.integer("mixtures", tr("Gaussians"), 1, MAX_MIXTURES, when=_from_nothing)
         controls.slider(
             "round", tr("Show take"), 1, lambda scene: max(map(len, scene.places())), when=when
         )

@@ -236,13 +236,13 @@ def _mean(focus: Focus, analysis: Mfcc) -> tuple[Graph, Graph]:
 
 
 def _delta(focus: Focus, analysis: Mfcc) -> tuple[Graph, Graph]:
-    title = tr("{name} from frame to frame, and its slope", name=f"c{focus.coefficient}")
+    title = tr("c{i} from frame to frame, and its slope", i=focus.coefficient)
     before = _track(focus, title, analysis.normalised, analysis.delta)
     return before, _coefficients(focus, tr("The slopes Δ"), analysis.delta[focus.frame])
 
 
 def _delta2(focus: Focus, analysis: Mfcc) -> tuple[Graph, Graph]:
-    title = tr("{name} from frame to frame, and its slope", name=f"Δc{focus.coefficient}")
+    title = tr("Δc{i} from frame to frame, and its slope", i=focus.coefficient)
     before = _track(focus, title, analysis.delta, analysis.delta2)
     return before, _coefficients(focus, tr("Their slopes ΔΔ"), analysis.delta2[focus.frame])
 

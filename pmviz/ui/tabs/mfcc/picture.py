@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from pmviz.explain.mfcc import Focus
+from pmviz.explain.numbers import num
 from pmviz.i18n import Text, tr
 from pmviz.speech.mfcc import Mfcc
 from pmviz.ui.sound.painting import (
@@ -98,7 +99,7 @@ class MfccPicture(Surface):
         with_deltas = stage in ("delta", "delta2")
         names = (
             tr("Waveform"),
-            tr("Spectrogram, 0 to {top} kHz", top=f"{sound.rate / 2000:g}"),
+            tr("Spectrogram, 0–{top} kHz", top=num(sound.rate / 2000, 5)),
             tr("{count} Mel energies", count=analysis.settings.filters),
             tr("MFCCs, Δ and ΔΔ") if with_deltas else tr("MFCCs"),
         )
