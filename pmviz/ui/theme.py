@@ -90,6 +90,7 @@ def apply_theme(dark: bool = False, scale: float = 1.0) -> None:
     wanted = ["Noto Sans", font.family(), *_CHINESE_FAMILIES]
     font.setFamilies(list(filter(QFontDatabase.hasFamily, wanted)))
     font.setPixelSize(new.px(_CONTROL_TEXT))
+    app.setStyleSheet("")  # replacing a sheet restyles each widget once for each of its parents
     app.setFont(font)
     app.setPalette(_palette(new))
     app.setStyleSheet(_style_sheet(new))

@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QScreen,
 )
 from PySide6.QtWidgets import QStackedWidget, QWidget
+from shiboken6 import delete
 
 from pmviz import i18n
 from pmviz.session.kinds import KINDS
@@ -253,6 +254,8 @@ class Window(QWidget):
             self._pin.stage.retire()
         if self._keys:
             widgets.discard(self._keys)
+        for page in filter(Page.isHidden, self.pages.values()):
+            delete(page)  # now, or a new theme would restyle it first
         widgets.discard(self._content)
         self.pages, self.slides, self._pin, self._keys = {}, None, None, None
 
