@@ -9,10 +9,8 @@ from pmviz.i18n import Text
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 256 * MEGABYTE
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "cp1252", "cp1251", "cp932", "cp949"),
-)
+# With a Western code page among these, chardet takes GBK labels such as 男 and 女 for it.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -34,14 +32,12 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def decode(content: bytes) -> str:
-    """Text as people save it: UTF-8, UTF-16, GBK or a Windows code page, with or without a BOM."""
+    """Text as people save it: UTF-8, UTF-16 or GBK, with or without a BOM."""
     import chardet
 
-    # In a table, the digits would drown out the few lines that show the encoding.
-    plain = content.isascii() or b"\0" in content[:1000]
-    lines = [] if plain else [line for line in content.split(b"\n") if not line.isascii()]
-    telling = b"\n".join(lines) or content
-    encoding = chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
+    encoding = chardet.detect(
+        content, max_bytes=MAX_FILE_BYTES, include_encodings=ENCODINGS, no_match_encoding="gb18030"
+    )["encoding"]
     if encoding is None:
         raise InputError(Text("This is not a text file."))
     return content.decode(encoding, errors="replace").removeprefix("\ufeff")

@@ -35,7 +35,9 @@ from pmviz.session.points_data import (
 )
 from pmviz.session.points_load import READ_KEYS, SOURCE_KEYS, dataset_of, label_of
 from pmviz.session.record import Record
+from pmviz.session.samples import sample_titled
 from pmviz.session.scene import Scene
+from pmviz.session.scene_file import load_scene
 
 MAX_POINTS_IN_TOML = 2000
 
@@ -188,6 +190,15 @@ class PointScene(Scene):
                 if [*map(caseless, kept.dataset().columns)] == [*map(caseless, self.choice()[0])]:
                     return kept
         return self.with_source(data=file)
+
+    def opening(self, file: Attachment) -> Self:
+        """`with_file` for the window. A sample's settings were chosen to make a point about its
+        own data, so those that the user has not changed go back to their defaults."""
+        sample = sample_titled(self.kind, self.title)
+        if sample is None:
+            return self.with_file(file)
+        untouched = self.model_fields_set - self.differences(load_scene(sample.path))
+        return self.with_source(data=file).replace(**dict.fromkeys(untouched - {"kind", "data"}))
 
     def with_data_of(self, other: "PointScene") -> Self:
         """This scene's settings on the data of another tab."""

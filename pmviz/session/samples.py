@@ -43,6 +43,11 @@ def samples_of(kind: str) -> list[Sample]:
     return [sample for sample in samples().values() if sample.kind == kind]
 
 
+def sample_titled(kind: str, title: object) -> Sample | None:
+    """The sample that a scene came from: it keeps the title until its data is replaced."""
+    return next((each for each in samples_of(kind) if each._keys["title"] == title), None)
+
+
 def locate(name: str, folder: Path = Path()) -> Path:
     """The file of that name or, if there is none, the sample."""
     path = folder / name

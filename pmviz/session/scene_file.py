@@ -59,9 +59,14 @@ def parse_scene(keys: dict[str, Any], folder: Path = Path()) -> Scene:
 def load_scene(path: Path, data: Path | None = None) -> Scene:
     """Read a scene and its files. With `data`, the scene's own data file need not exist."""
     keys = read_toml(path)
-    if data and "data" in keys and not is_bundled(path):
-        # Its columns and start were written for a file like this one, and a sample's were not.
-        scene = parse_scene(keys | {"data": Attachment.read(data)}, path.parent)
+    own_data = keys.keys() & {"data", "points", "generator"}
+    if data and own_data and not is_bundled(path):
+        # Its columns and start were written for data like this, and a sample's were not.
+        stale = {"points", "generator", "labels", "column_names"}
+        if "data" not in keys and "column_names" not in keys:
+            stale.add("columns")  # they name its own points
+        kept = {key: value for key, value in keys.items() if key not in stale}
+        scene = parse_scene(kept | {"data": Attachment.read(data)}, path.parent)
     else:
         scene = parse_scene(keys, path.parent)
         scene = scene.with_file(Attachment.read(data)) if data else scene

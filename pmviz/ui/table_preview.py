@@ -99,7 +99,7 @@ class TablePreview(QWidget):
             earlier.dismiss()
         preview, scene = cls(document, file, stage), document.scene
         stage.layout().insertWidget(0, preview)
-        preview._try(lambda: scene.with_file(file))
+        preview._try(lambda: scene.opening(file))
 
     def dismiss(self) -> None:
         self._latest = object()

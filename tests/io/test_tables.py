@@ -69,14 +69,23 @@ def test_a_table_reads_the_same_however_it_was_saved(text):
     [
         *[("长度,宽度", name) for name in ("gbk", "utf-8", "utf-8-sig", "utf-16", "utf-16-le")],
         ("x,类", "gbk"),
-        ("Größe,Länge", "cp1252"),
-        ("µm,°C", "cp1252"),
-        ("длина,ширина", "cp1251"),
+        ("µm,°C", "utf-8"),
     ],
 )
 def test_a_few_letters_above_many_digits_show_the_encoding(names, encoding):
     text = names + "\r\n" + "".join(f"{i * 1.37:.2f},{i * 7 % 13}\r\n" for i in range(300))
     assert read(text.encode(encoding)).columns == tuple(names.split(","))
+
+
+@pytest.mark.parametrize("labels", [("女", "男"), ("否", "是"), ("坏瓜", "好瓜")])
+def test_a_few_chinese_labels_repeated_in_gbk(labels):
+    text = "x,label\n" + f"1.5,{labels[0]}\n2.5,{labels[1]}\n" * 75
+    assert read(text.encode("gbk"), label="label").class_names == labels
+
+
+def test_a_western_code_page_spoils_no_number():
+    chosen = read("Größe;durée;°C\n1,5;2;3\n4;5,5;6\n".encode("cp1252"))
+    assert chosen.points.tolist() == [[1.5, 2, 3], [4, 5.5, 6]]
 
 
 def test_labels_far_down_a_long_file_keep_their_letters():
@@ -286,3 +295,21 @@ def test_written_text_stays_text_and_numbers_stay_numbers():
         [repr(1 / 3), "-1"],
         ["", 'a,"b'],
     ]
+
+
+@pytest.mark.parametrize(
+    "header", ["", "length width species\n", "Irises\n\nlength width species\n"]
+)
+@pytest.mark.parametrize("second", ["Iris virginica", "other", "Iris of the north"])
+def test_labels_with_spaces_in_a_table_separated_by_spaces(header, second):
+    text = header + f"5.1  3.5  Iris setosa\n6.3 3.3 {second}\n" * 3
+    chosen = read(text.encode(), label="species" if header else "x3")
+    assert chosen.points[:2].tolist() == [[5.1, 3.5], [6.3, 3.3]]
+    assert [chosen.class_names[label] for label in chosen.labels] == ["Iris setosa", second] * 3
+
+
+def test_words_with_a_name_each_stay_apart_and_spaces_get_their_own_question():
+    named = b"mass species island\n" + b"3.7 Adelie Dream\n5.0 Gentoo Biscoe\n" * 3
+    assert read(named, label="island").class_names == ("Biscoe", "Dream")
+    with pytest.raises(Question, match="names hold spaces"):
+        read(b"sepal length petal length\n" + b"5.1 3.5\n" * 4)

@@ -5,9 +5,11 @@ from pmviz.cli import main
 from pmviz.errors import InputError
 from pmviz.resources import SAMPLES
 from pmviz.session.fields import Attachment, Matrix
+from pmviz.session.kinds import KINDS, scene_type
 from pmviz.session.points import PointScene
 from pmviz.session.points_edit import add_points, clear_points, erase_points, move_point
-from pmviz.session.scene_file import read_toml, save_scene
+from pmviz.session.samples import samples
+from pmviz.session.scene_file import load_scene, read_toml, save_scene
 
 
 class Clusters(PointScene):
@@ -138,3 +140,31 @@ def test_data_sent_to_another_tab_keeps_its_label_out_of_the_columns():
     sent = Clusters.parse({"centres": [[1]]}).with_data_of(wine)
     assert np.array_equal(sent.dataset().points, wine.dataset().points)
     assert sent.centres is None
+
+
+MINE = Attachment("mine.csv", b"x,y,z,kind\n0,0,1,a\n1,0,2,a\n5,5,1,b\n6,5,3,b\n9,1,1,b\n2,8,2,a\n")
+
+
+@pytest.mark.parametrize(
+    "sample", [s for s in samples().values() if ".xlsx" in KINDS[s.kind].opens]
+)
+def test_a_table_opened_over_a_sample_gets_the_defaults(sample):
+    plain = scene_type(sample.kind).parse({"data": MINE})
+    assert load_scene(sample.path).opening(MINE) == plain
+
+
+def test_a_table_opened_over_a_sample_keeps_what_the_user_chose():
+    scene = (
+        load_scene(samples()["kmeans-restarts"].path).replace(k=2, standardize=True).opening(MINE)
+    )
+    assert (scene.k, scene.standardize, scene.method, scene.start) == (2, True, "k-means", "best")
+    again = scene.replace(columns=["x"], centres=[[0], [9]]).opening(MINE)
+    assert again.centres.tolist() == [[0], [9]]
+
+
+def test_solve_keeps_the_start_of_a_scene_that_had_points_of_its_own(tmp_path):
+    (tmp_path / "mine.csv").write_bytes(MINE.content)
+    keys = 'kind = "kmeans"\npoints = [[1, 2, 3]]\ncentres = [[9, 0, 0], [0, 0, 0]]\niterations = 1'
+    (tmp_path / "mine.toml").write_text(keys)
+    scene = load_scene(tmp_path / "mine.toml", tmp_path / "mine.csv")
+    assert (scene.centres[0].tolist(), scene.iterations, len(scene.dataset())) == ([9, 0, 0], 1, 6)

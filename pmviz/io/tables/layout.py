@@ -7,7 +7,15 @@ from pmviz.errors import InputError
 from pmviz.i18n import Text
 from pmviz.io.tables import cells
 from pmviz.io.tables.options import Question, ReadOptions, check_size
-from pmviz.io.tables.rows import SPACES, Row, find_separator, split, top, usual_width
+from pmviz.io.tables.rows import (
+    SPACES,
+    Row,
+    find_separator,
+    split,
+    top,
+    usual_width,
+    with_whole_labels,
+)
 
 _PROBE_CELLS = 2000
 _MOST_DETAILS = 10
@@ -35,6 +43,8 @@ def find_layout(text: str, options: ReadOptions) -> Layout:
         raise InputError(Text("The table is empty."), ("data",))
     check_size(1, max(len(row.cells) for row in rows))
     rows = rows[: max(12, options.header or 0, _PROBE_CELLS // len(rows[-1].cells))]
+    if separator == SPACES:
+        rows = with_whole_labels(rows)
     width = usual_width(rows)
     numeric = _numeric_columns(rows, width)
     if not any(numeric) and len(rows) == 1 and width > 1:
@@ -162,7 +172,7 @@ def _find_header(
         if len(above[-1].cells) == len(numeric):
             raise _header_question(above[-1])
         if not above[-1].cells[0].startswith("#"):
-            raise _width_question(above[-1], rows[first])
+            raise _width_question(above[-1], rows[first], separator)
     return None, []
 
 
@@ -206,16 +216,22 @@ def _header_question(row: Row) -> Question:
     )
 
 
-def _width_question(header: Row, data: Row) -> Question:
+def _width_question(header: Row, data: Row, separator: str) -> Question:
+    causes = {
+        ",": Text(
+            "If commas are both separators and decimal marks, save the table with semicolons."
+        ),
+        SPACES: Text("If names hold spaces, put them in quotes or save the table with tabs."),
+    }
     return Question(
         Text(
-            "Line {line} has {names} names, but line {next} has {values} values. If commas are "
-            "both separators and decimal marks, save the table with semicolons. If line {line} "
-            "is a title, set header = 0 in a scene.",
+            "Line {line} has {names} names, but line {next} has {values} values. {cause} "
+            "If line {line} is a title, set header = 0 in a scene.",
             line=header.line,
             names=len(header.cells),
             next=data.line,
             values=len(data.cells),
+            cause=causes.get(separator, Text("Give each column a name.")),
         ),
         (Text("It is a title"), {"header": 0}),
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pmviz.errors import InputError
 from pmviz.i18n import Text
-from pmviz.io.tables.cells import is_number
+from pmviz.io.tables.cells import is_number, is_word
 from pmviz.io.tables.options import ReadOptions
 
 SPACES = " "
@@ -89,6 +89,23 @@ def _swallows_rows(joined: str, separator: str, width: int) -> bool:
     """A quoted cell may have several lines, but not lines that are rows of the table."""
     later_lines = [line.split(separator) for line in joined.split("\n")[1:]]
     return any(len(cells) >= width and any(map(is_number, cells)) for cells in later_lines)
+
+
+def with_whole_labels(rows: list[Row]) -> list[Row]:
+    """Where spaces separate, the words that end a row are one label, such as “Iris setosa”,
+    unless a header has a name for each of them."""
+    data = _with_numbers(rows)
+    header = [row for row in rows if data and row.line < data[0].line][-1:]
+    if header and len(header[0].cells) >= usual_width(rows):
+        return rows
+    return [Row(line, _with_whole_label(cells)) for line, cells in rows]
+
+
+def _with_whole_label(cells: list[str]) -> list[str]:
+    first = len(cells)
+    while first and is_word(cells[first - 1]):
+        first -= 1
+    return [*cells[:first], " ".join(cells[first:])] if 0 < first < len(cells) else cells
 
 
 def usual_width(rows: list[Row]) -> int:
