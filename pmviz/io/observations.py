@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import groupby
+from statistics import mode
 
 import numpy as np
 
@@ -27,6 +28,7 @@ MAX_TEXT = 32 * MEGABYTE
 _MAX_TITLE_LINES = 5
 
 _GAPS = r"\s,;、。|/\"'“”‘’()\[\]{}→"
+_COMMENT = r"|\s*#(?!N/A|[A-Z/0]+[!?]).*"  # but not a spreadsheet's #N/A or #REF!
 _GROUP_NAME = re.compile(r"(seq(uence)?|utterance)([ _]?(id|no|number|name))?|序列(号|编号)?", re.I)
 _TIME_NAME = re.compile(
     r"|t|time|day|date|step|frame|id|index|no\.?|#|时间|时刻|日期|天|序号", re.I
@@ -141,6 +143,8 @@ class Alphabet:
 
     def _clean(self, text: str) -> str:
         text = _through(self._forms, text)
+        if not any(symbol.endswith(".") for symbol in self.symbols):
+            text = text.rstrip().removesuffix(".")
         return re.sub(r"(?<=\d)\.0+\b", "", text) if self._whole_numbers else text
 
 
@@ -173,7 +177,7 @@ def read_numbers(text: str, size: int) -> Observations:
     else:
         parts = plain(lines[0]).split(";") if len(lines) == 1 else lines
     rows = [row for part in parts if (row := _numbers(part, size))]
-    if all(len(row) == size for row in rows):
+    if rows and all(len(row) == size for row in rows):
         rows = [[number for row in rows for number in row]]
     for index, row in enumerate(rows):
         groups = re.findall(r"[(\[]([^()\[\]]*)[)\]]", plain(parts[index])) if size > 1 else []
@@ -218,6 +222,12 @@ def _read_table(content: bytes, name: str, size: int, columns: Sequence[str]) ->
         )
         raise InputError(text, ("observations",))
     chosen = select(table, names)
+    if len(gaps := np.setdiff1d(np.arange(chosen.rows[-1]), chosen.rows)):
+        # Leaving the row out would join two times that were not neighbours.
+        text = Text(
+            "Observation {time} misses a number. Fill it in, or delete its row.", time=gaps[0] + 1
+        )
+        raise InputError(text, ("observations",))
     labels = np.array([group.cell(row) for row in chosen.rows] if group else [])
     cuts = np.flatnonzero(labels[1:] != labels[:-1]) + 1
     return Observations(tuple(np.split(chosen.points, cuts)), (), chosen.notes)
@@ -227,7 +237,7 @@ def _lines(text: str, symbols: Sequence[str]) -> list[str]:
     """Those that hold anything but gaps or a comment."""
     if len(text) > MAX_TEXT or text.count("\n") > 2 * MAX_OBSERVATIONS:
         raise _too_many()
-    empty = re.compile(r"[\s,;\"]*|\"?sep=.\"?" + ("" if "#" in symbols else r"|\s*#.*"))
+    empty = re.compile(r"[\s,;\"]*|\"?sep=.\"?" + ("" if "#" in symbols else _COMMENT))
     return [line.strip(" ") for line in text.splitlines() if not empty.fullmatch(line)]
 
 
@@ -264,14 +274,22 @@ def _from_rows(lines: list[str], header: str, alphabet: Alphabet, column: str | 
     """The text of each sequence, from lines that may be a table with other columns too."""
     cut = _cells if any(len(_cells(line)) > 1 for line in lines[:20]) else str.split
     rows = [cut(line) for line in lines[:200]]
-    width = len(rows[0]) if rows else 0
-    if width < 2 or len(set(map(len, rows))) > 1:
-        return _joined_if_single(lines, alphabet)
+    width = mode(map(len, rows)) if rows else 0
     names = cut(header) if len(cut(header)) == width else []
-    place = _symbol_column(rows, names, alphabet, column)
+    regular = [row for row in rows if len(row) == width]
+    ragged = len(regular) < len(rows)
+    if width < 2 or (ragged and not any(map(_TIME_NAME.fullmatch, names))):
+        return _joined_if_single(lines, alphabet)
+    place = _symbol_column(regular, names, alphabet, column)
     if place is None:
         return lines
     rows = [[*cut(line), *[""] * width] for line in lines]
+    while rows and not rows[-1][place]:
+        rows.pop()
+    for line, row in zip(lines, rows, strict=False):
+        if not row[place] or any(row[width:]):
+            text = Text("The row “{row}” does not hold one observation. Correct it.", row=line[:60])
+            raise InputError(text, ("observations",))
     group = [i for i, name in enumerate(names) if _GROUP_NAME.fullmatch(name) and i != place]
     if not group:
         return _joined_if_single([row[place] for row in rows], alphabet)

@@ -14,29 +14,23 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QAbstractTableModel, QEvent, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QApplication,
-    QHeaderView,
     QLineEdit,
     QMenu,
-    QSizePolicy,
-    QTableView,
     QWidget,
 )
 
 from pmviz.errors import InputError
-from pmviz.explain.numbers import num
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
-from pmviz.io.matrix_draft import Cell, Draft, Holds, exact_text, read_block
+from pmviz.io.matrix_draft import Cell, Draft, Holds, read_block
 from pmviz.ui import widgets
+from pmviz.ui.matrix_table import ROW_HEIGHT, Cells, Table
 from pmviz.ui.theme import theme
 
 ROWS, COLUMNS = 0, 1
-_ROW_HEIGHT, _LEAST_WIDTH, _NAME_WIDTH, _MOST_ROWS = 23, 44, 64, 6
-_Data = Qt.ItemDataRole
 
 
 class MatrixEditor(QWidget):
@@ -66,8 +60,8 @@ class MatrixEditor(QWidget):
         self.lit: Mapping[Cell, Role] = {}
         self.bad: set[Cell] = set()
         self._renames, self._resizes, self._fixed = names, sizes, 0
-        self.cells = _Cells(self)
-        self.table = _Table(self, title)
+        self.cells = Cells(self)
+        self.table = Table(self, title)
         self.heading = widgets.label(title, "heading")
         self.heading.setStyleSheet(f"color: {theme().colour(role).name()}")
         self.heading.setMinimumWidth(1)
@@ -162,7 +156,7 @@ class MatrixEditor(QWidget):
         along, width = header.sectionViewportPosition(index), theme().px(84)
         place = header.pos() + (QPoint(along, 0) if axis else QPoint(0, along))
         left = min(place.x(), self.table.width() - width)
-        line.setGeometry(left, place.y(), width, theme().px(_ROW_HEIGHT))
+        line.setGeometry(left, place.y(), width, theme().px(ROW_HEIGHT))
 
         def finish() -> None:
             line.editingFinished.disconnect()
@@ -248,151 +242,3 @@ class MatrixEditor(QWidget):
     def _say(self, message: str) -> None:
         self.problem.setText(message)
         self.problem.setVisible(bool(message))
-
-
-class _Cells(QAbstractTableModel):
-    def __init__(self, editor: MatrixEditor) -> None:
-        super().__init__(editor)
-        self.editor = editor
-
-    def rowCount(self, parent: Any = None) -> int:
-        return self.editor.draft.values.shape[0]
-
-    def columnCount(self, parent: Any = None) -> int:
-        return self.editor.draft.values.shape[1]
-
-    def flags(self, index: Any) -> Qt.ItemFlag:
-        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
-
-    def data(self, index: Any, role: int = _Data.DisplayRole) -> Any:
-        editor, cell = self.editor, (index.row(), index.column())
-        if role == _Data.DisplayRole:
-            return editor.draft.typed.get(cell) or self._short(cell)
-        if role == _Data.EditRole:
-            return editor.draft.text(cell)
-        if role == _Data.ToolTipRole:
-            return widgets.plain_tip(editor.draft.text(cell))
-        if role == _Data.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignCenter
-        colour = "bad" if cell in editor.bad else editor.lit.get(cell)
-        if colour is None:
-            faint = role == _Data.ForegroundRole and not editor.draft.values[cell]
-            return theme().colour("muted") if faint else None
-        if role == _Data.ForegroundRole:
-            return theme().colour(colour)
-        if role == _Data.BackgroundRole:
-            return theme().wash(colour, 0.18)
-        return theme().font(14, bold=True) if role == _Data.FontRole else None
-
-    def setData(self, index: Any, value: Any, role: int = _Data.EditRole) -> bool:
-        cell = index.row(), index.column()
-        if value != self.editor.draft.text(cell):
-            self.editor.type({cell: value})
-        return True
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        names = self.editor.names[orientation == Qt.Orientation.Horizontal]
-        if section < len(names) and role in (_Data.DisplayRole, _Data.ToolTipRole):
-            return widgets.plain_tip(names[section]) if role else names[section]
-        return None
-
-    def _short(self, cell: Cell) -> str:
-        """As many digits as fit."""
-        table, value = self.editor.table, self.editor.draft.values[cell]
-        room = table.columnWidth(cell[1]) - theme().px(8)
-        exact = exact_text(value).replace("-", "−")
-        texts = [exact] if len(exact) <= 6 else []
-        texts += [num(value, digits) for digits in (4, 3, 2, 1)]
-        if 0 < abs(value) < 0.01:
-            texts.append(f"{value:.0e}".replace("e-0", "e-").replace("-", "−"))
-        fitting = (text for text in texts if table.fontMetrics().horizontalAdvance(text) <= room)
-        return next(fitting, texts[-1])
-
-
-class _Table(QTableView):
-    def __init__(self, editor: MatrixEditor, title: str) -> None:
-        super().__init__(accessibleName=title, wordWrap=False, cornerButtonEnabled=False)
-        self.editor = editor
-        self.setModel(editor.cells)
-        self.setProperty("wantsKeys", True)
-        self.setTabKeyNavigation(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.setEditTriggers(self.editTriggers() | self.EditTrigger.SelectedClicked)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setStyleSheet(
-            "QLineEdit { padding: 0 2px; border-radius: 0 } QHeaderView::section { padding: 0 3px }"
-            f"QTableCornerButton::section {{ background: {theme().panel}; border: none }}"
-        )
-        for axis, header in enumerate((self.verticalHeader(), self.horizontalHeader())):
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            header.setHighlightSections(False)
-            header.setMinimumSectionSize(1)
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
-            header.sectionDoubleClicked.connect(lambda index, a=axis: editor.rename(a, index))
-        self.verticalHeader().setDefaultSectionSize(theme().px(_ROW_HEIGHT))
-        self.horizontalHeader().setFixedHeight(theme().px(_ROW_HEIGHT - 2))
-
-    def current(self) -> Cell:
-        return self.currentIndex().row(), self.currentIndex().column()
-
-    def fit(self) -> None:
-        """Columns share the width. Past a few rows or columns, the table scrolls."""
-        px, (rows, columns) = theme().px, self.editor.names
-        height, width = self.editor.draft.values.shape
-        longest = max(map(self.fontMetrics().horizontalAdvance, rows), default=0)
-        beside = min(longest + px(10), px(_NAME_WIDTH)) if rows else 0
-        self.verticalHeader().setFixedWidth(beside)
-        self.verticalHeader().setVisible(bool(rows))
-        self.horizontalHeader().setVisible(bool(columns))
-        bar = self.verticalScrollBar().sizeHint().width()
-        room = self.width() - 2 - beside - bar * (height > _MOST_ROWS)
-        each = room // max(width, 1)
-        crowded = each < px(_LEAST_WIDTH - 10)
-        self.horizontalHeader().setDefaultSectionSize(px(_LEAST_WIDTH) if crowded else each)
-        above = px(_ROW_HEIGHT - 2) * bool(columns)
-        self.setFixedHeight(min(height, _MOST_ROWS) * px(_ROW_HEIGHT) + above + 2 + bar * crowded)
-
-    def copy(self) -> None:
-        """The selected cells or, if only one is selected, the whole matrix."""
-        cells = [(index.row(), index.column()) for index in self.selectedIndexes()]
-        values = self.editor.draft.values
-        if len(cells) > 1:
-            (top, left), (bottom, right) = min(cells), max(cells)
-            values = values[top : bottom + 1, left : right + 1]
-        lines = ("\t".join(f"{value:.15g}" for value in row) for row in values)
-        QApplication.clipboard().setText("\n".join(lines))
-
-    def resizeEvent(self, event: Any) -> None:
-        super().resizeEvent(event)
-        self.fit()
-
-    def focusOutEvent(self, event: Any) -> None:
-        super().focusOutEvent(event)
-        if event.reason() != Qt.FocusReason.PopupFocusReason:
-            self.clearSelection()
-
-    def contextMenuEvent(self, event: Any) -> None:
-        self.editor.menu().popup(event.globalPos())
-
-    def event(self, event: Any) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and (
-            event.matches(QKeySequence.StandardKey.Paste)
-            or event.matches(QKeySequence.StandardKey.Copy)
-            or (event.text().isprintable() and event.text().strip())
-        ):
-            event.accept()
-            return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Paste):
-            self.editor.paste(QApplication.clipboard().text())
-        elif event.matches(QKeySequence.StandardKey.Copy):
-            self.copy()
-        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self.editor.type({(i.row(), i.column()): "0" for i in self.selectedIndexes()})
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            if self.state() != self.State.EditingState:
-                self.edit(self.currentIndex())
-        else:
-            super().keyPressEvent(event)

@@ -1,5 +1,6 @@
+import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from pmviz.errors import InputError
@@ -27,6 +28,8 @@ DNA, CHORES, CONES = "ACGT", ("walk", "shop", "clean"), ("1", "2", "3")
         ("aAa", "Aa", ["aAa"]),
         ("233", CONES, ["233"]),
         ("day,cones\n1,2.0\n2,3.0\n3,3.0", CONES, ["233"]),
+        ("# notes\nday,cones\n1,2\n#N/A,3\n3,3\n4,", CONES, ["233"]),
+        ("walk, shop.", CHORES, [["walk", "shop"]]),
         ("1 12 2", ("1", "2", "12"), [["1", "12", "2"]]),
         ('["Walk", "clean", "SHOP"]', CHORES, [["walk", "clean", "shop"]]),
         ("day\tactivity\nMon\twalk\nTue\tshop", CHORES, [["walk", "shop"]]),
@@ -49,6 +52,9 @@ def test_symbols_as_people_write_them(text, symbols, expected):
         ("wallk\nshop\nwalk", CHORES, "“wallk”"),
         ("4\n1\n2", CONES, "“4”"),
         ("112", ("1", "2", "12"), "“112”"),
+        ("day,cones\n1,2\n2,\n3,3", CONES, "The row “2,”"),
+        ("day,cones\n1,2\n2\n3,3", CONES, "The row “2”"),
+        ("day,cones\n1,2\n2,1,1\n3,3", CONES, "The row “2,1,1”"),
         ("left,right\nA,C\nG,T", DNA, "No single column"),
         ("A" * (MAX_OBSERVATIONS + 1), DNA, "The limit is"),
     ],
@@ -89,6 +95,11 @@ def test_a_table_of_numbers_with_times_and_sequences():
         read_file(content, "x.csv", (), 3)
 
 
+def test_a_missing_number_does_not_join_its_neighbours():
+    with pytest.raises(InputError, match="Observation 2 misses"):
+        read_file(b"x,y\n0.5,1\nn/a,2\n1.5,7\n", "x.csv", (), 2)
+
+
 @given(st.lists(st.lists(st.sampled_from(CHORES), min_size=2), min_size=1))
 def test_what_is_shown_reads_back_the_same(sequences):
     found = read_symbols("\n".join(map(" ".join, sequences)), CHORES)
@@ -96,11 +107,20 @@ def test_what_is_shown_reads_back_the_same(sequences):
     assert read_symbols(found.text(), CHORES) == found
 
 
-@given(st.text('AC1,;>#\n\t (x)"', max_size=30), st.sampled_from([tuple(DNA), ()]))
-def test_any_text_is_read_or_refused(text, symbols):
+PIECES = [*'AC1,;>#\n\t (x)".-e|，', "\n", "\n", "day", "sequence", "walk", "1e999", "nan", "2.5"]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=24).map("".join),
+    st.sampled_from([tuple(DNA), CONES, CHORES, (), ()]),
+    st.integers(1, 2),
+)
+@example("", (), 2)
+def test_any_text_is_read_or_refused(text, symbols, size):
     try:
-        found = read_file(text.encode(), "x.txt", symbols, 1)
+        found = read_file(text.encode(), "x.txt", symbols, size)
     except InputError as error:
         assert str(error)
     else:
-        assert all(map(len, found.arrays))
+        assert all(len(array) and np.isfinite(array).all() for array in found.arrays)

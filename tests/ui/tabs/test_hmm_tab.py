@@ -228,7 +228,7 @@ def test_baum_welch_opens_up(open_window, written):
     assert window.document.moment.explanation.formulas[0].startswith(r"\gamma_{14}(1)")
     press(window, "End")
     assert "4.513573e−16" in side.facts.text()
-    assert [table.texts("emission", 1, k)[2] for k in range(3)] == ["0.0001575", "0.5341", "0.4657"]
+    assert [table.texts("emission", 1, k, 3)[2] for k in range(3)] == ["0.000158", "0.534", "0.466"]
     click(window, button(window, "Training"))
     click(window, button(window, "Use the model on show"))
     assert "4.513573e−16" in side.facts.text() and window.document.index == 0

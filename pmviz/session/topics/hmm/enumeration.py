@@ -19,6 +19,7 @@ from pmviz.session.topics.hmm.script import Script, Step, Stretch
 from pmviz.session.topics.hmm.sight import Sight, Strip
 
 _LISTED = 8
+_LONGEST_COSTED = 30
 
 
 class EnumerationRun(HmmRun):
@@ -79,6 +80,8 @@ class EnumerationRun(HmmRun):
             sight.sheet, sight.filled = answers.sheet("forward"), range(length)
             sight.lit_fact = len(sight.facts) - 1
             slow, quick = map(float, multiplications(len(n.states), length))
+            slowly, quickly = multiplications(len(n.states), np.arange(1, _LONGEST_COSTED + 1))
+            sight.costs = np.log10(slowly), np.log10(quickly)
             totals = paths.log_probability, answers.forward.log_probability
             sight.explanation = explain.costs(n, *totals, slow, quick)
             if (cause := answers.forward.impossible_at) is not None:

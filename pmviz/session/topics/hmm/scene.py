@@ -226,7 +226,7 @@ class HmmScene(Scene):
             return "mixture"
         return "discrete" if self.means is None else "gaussian"
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         if self.states is None:
             return tuple(f"S{index + 1}" for index in range(len(self.start)))

@@ -94,6 +94,8 @@ class Sight:
     """The entries in use, by the scene's key."""
     facts: list[tuple[str, ...]] = field(default_factory=list)
     lit_fact: int | None = None
+    costs: tuple[Floats, Floats] | None = None
+    """log₁₀ of the multiplications for T = 1, 2, …: by every path, and by forward."""
     update: Update | None = None
     hidden: bool = False
     """The curtain is drawn over the states."""

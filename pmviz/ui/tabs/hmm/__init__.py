@@ -1,7 +1,5 @@
 """The HMM tab: a trellis, with the model's tables lit as they are used."""
 
-import numpy as np
-
 from pmviz.models.hmm import Chain
 from pmviz.session.run import Moment
 from pmviz.session.topics.hmm import edits
@@ -9,7 +7,6 @@ from pmviz.session.topics.hmm.run import HmmRun
 from pmviz.session.topics.hmm.scene import HmmScene
 from pmviz.session.topics.hmm.sight import Sight
 from pmviz.session.topics.hmm.training import TrainingRun
-from pmviz.ui.charts import Curve
 from pmviz.ui.controls import Controls
 from pmviz.ui.diagram import OUTSIDE, Graph
 from pmviz.ui.document import Document
@@ -51,12 +48,11 @@ class HmmView(View):
         self.editor.show_values_as(sight.notation.values)
         if isinstance(run, TrainingRun):
             self.board.parameters.show_sight(scene, sight)
-            history, shown = run.history, run.model_index(moment.index)
-            self.side.chart.show_curves(
-                [Curve(np.arange(len(history)), history, upto=shown + 1, marked=shown)]
-            )
+            self.side.show_history(run.history, run.model_index(moment.index))
+        elif sight.costs:
+            self.side.show_costs(*sight.costs)
         self.board.arrange(scene.picture, sight)
-        self.side.arrange(scene, scene.picture, sight.update is not None)
+        self.side.arrange(scene, scene.picture, bool(sight.update or sight.costs))
         self.animate(moment, self._travel)
 
     def show_unsolved(self, scene: HmmScene) -> None:

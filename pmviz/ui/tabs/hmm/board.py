@@ -1,12 +1,14 @@
 """The HMM tab's picture and side column: which parts show, and what gives way in a small space."""
 
+import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pmviz.i18n import tr
+from pmviz.models.arrays import Floats
 from pmviz.session.topics.hmm.scene import HmmScene
 from pmviz.session.topics.hmm.sight import Sight
 from pmviz.ui import widgets
-from pmviz.ui.charts import Chart
+from pmviz.ui.charts import Chart, Curve
 from pmviz.ui.diagram import StateDiagram
 from pmviz.ui.facts import Facts
 from pmviz.ui.tabs.hmm.emissions import Emissions
@@ -84,9 +86,22 @@ class Side(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, _IGNORED)
         self.setLayout(layout)
 
-    def arrange(self, scene: HmmScene, picture: str, training: bool) -> None:
+    def show_history(self, history: list[float], shown: int) -> None:
+        curve = Curve(np.arange(len(history)), history, upto=shown + 1, marked=shown)
+        self.chart.x_title = tr("Updates")
+        self.chart.show_curves([curve])
+
+    def show_costs(self, slowly: Floats, quickly: Floats) -> None:
+        lengths, self.chart.x_title = np.arange(len(slowly)) + 1, "T"
+        curves = [
+            Curve(lengths, slowly, "bad", tr("Every path")),
+            Curve(lengths, quickly, "previous", tr("Forward")),
+        ]
+        self.chart.show_curves(curves, tr("Multiplications, log₁₀"))
+
+    def arrange(self, scene: HmmScene, picture: str, charted: bool) -> None:
         wanted = {
-            self.chart: training,
+            self.chart: charted,
             self.emissions: not scene.symbols and picture != "emissions",
             self.diagram: len(scene.start) <= _MOST_IN_SMALL_DIAGRAM and picture != "diagram",
         }

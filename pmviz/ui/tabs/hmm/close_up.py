@@ -152,7 +152,10 @@ class CloseUp:
     def _draw_nodes(self) -> None:
         grid, sight = self.grid, self.sight
         shares = np.exp(sight.sheet.log_shares(np.array(self.times)))
+        reach = grid.node_width / 2
         for place, t in enumerate(self.times):
+            if not grid.left - reach < grid.x(t) < grid.left + grid.width + reach:
+                continue
             for state in grid.rows:
                 role = sight.nodes.get((t, state))
                 share = float(shares[place, state]) if self.known[place, state] else None

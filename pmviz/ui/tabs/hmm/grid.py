@@ -32,6 +32,7 @@ class Grid:
     def __init__(self, sight: Sight, size: QSizeF, zoom: int | None, look: Look | None) -> None:
         px = theme().px
         self.sight, self.size = sight, size
+        self._slopes: dict[int, QLineF] = {}
         self.length, self.states = len(sight.x), len(sight.model.chain)
         # Forward leaves room for Viterbi's strips, so that sum and max share one trellis.
         roomy = size.height() > px(300) and size.width() > px(640)
@@ -106,7 +107,10 @@ class Grid:
     def edge(self, t: int, i: int, j: int) -> QLineF:
         """From rim to rim."""
         if 0 <= t < self.length - 1:
-            return _between(self.node(t, i), self.node(t + 1, j))
+            if j - i not in self._slopes:  # edges of one slope differ only in where they begin
+                line = _between(self.node(t, i), self.node(t + 1, j))
+                self._slopes[j - i] = line.translated(-self.x(t), -self.y(i))
+            return self._slopes[j - i].translated(self.x(t), self.y(i))
         if t < 0:
             node = self.node(0, j)
             if self._is_total(-1):

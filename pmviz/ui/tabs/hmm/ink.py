@@ -12,12 +12,18 @@ from pmviz.ui.theme import BODY, SMALL, Theme, theme
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_UNCLIPPED = Qt.TextFlag.TextDontClip.value
 
 
 @lru_cache(128)
 def _font(look: Theme, size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
     font = look.font(size, bold)
     return font, QFontMetricsF(font)
+
+
+@lru_cache(4096)
+def _width(look: Theme, text: str, size: float, bold: bool) -> float:
+    return _font(look, size, bold)[1].horizontalAdvance(text)
 
 
 @lru_cache(1024)
@@ -30,7 +36,7 @@ def colour(role: Role, strength: float = 1.0) -> QColor:
 
 
 def text_width(text: str, size: float = BODY, bold: bool = False) -> float:
-    return _font(theme(), size, bold)[1].horizontalAdvance(text)
+    return _width(theme(), text, size, bold)
 
 
 def box(x: float, y: float, width: float, height: float) -> QRectF:
@@ -68,8 +74,9 @@ class Ink:
         font, metrics = _font(theme(), size, bold)
         self.painter.setFont(font)
         self.painter.setPen(colour(role))
-        cut = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 1)
-        self.painter.drawText(area, align | Qt.TextFlag.TextDontClip, cut)
+        if text_width(text, size, bold) > room:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 1)
+        self.painter.drawText(area, align.value | _UNCLIPPED, text)
 
     def pill(
         self, area: QRectF, fill: QColor, rim: QColor | None = None, width: float = 1.0

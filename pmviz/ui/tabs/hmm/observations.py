@@ -68,6 +68,8 @@ class ObservationBox(QWidget):
 
 def _described(scene: HmmScene) -> tuple[str, str]:
     """The text, and what to say in its place."""
+    if scene.is_drawn and (scene.length or 0) * max(scene.dimensions, 1) > _MOST_SHOWN:
+        return "", tr("Drawn from the model")
     try:
         observed = scene.observed()
     except InputError:

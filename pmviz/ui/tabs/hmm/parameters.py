@@ -1,6 +1,7 @@
 """The parameters in training: each old value, its fraction of counts, and the new value."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -20,6 +21,7 @@ _HEADER, _ROW, _NAMES = 22, 40, 56
 # Column widths: for a value above its old one, for a fraction too, and the most.
 _NARROW, _WIDE, _MOST_COLUMN = 52, 92, 190
 _TINY = 1e-4
+_written = lru_cache(2048)(num)
 _PROBABILITIES = ("start", "transition", "end", "emission", "weights")
 
 
@@ -82,7 +84,7 @@ class Parameters(QWidget):
 
         def write(value: float) -> str:
             tiny = digits < 4 and 0 < abs(value) < _TINY and key in _PROBABILITIES
-            return "≈0" if tiny else num(value, digits)
+            return "≈0" if tiny else _written(value, digits)
 
         old, parts = write(update.old[key][cell]), update.fractions.get(key)
         if parts is None:
