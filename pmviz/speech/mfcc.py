@@ -18,11 +18,12 @@ MAX_FILTERS = 128
 MAX_FFT_SIZE = 16384
 MAX_SPECTRUM_CELLS = 20_000_000
 SMALLEST_ENERGY = 1e-30  # keeps the log of digital silence finite
+LEAST_GAIN = 0.03
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults are the textbook's. The last three are stages that the recogniser adds."""
+    """The defaults are the textbook's. The last four are stages that the recogniser adds."""
 
     emphasis: float = 0.95
     frame_ms: float = 25
@@ -33,6 +34,7 @@ class Settings:
     coefficients: int = 13
     delta_width: int = 2
     warp: float = 1
+    subtraction: float = 0
     floor_db: float | None = None
     mean_share: float = 0
 
@@ -55,6 +57,10 @@ class Mfcc:
     warped: Floats  # (T, K)
     filterbank: Floats  # (M, K)
     mel: Floats  # (T, M)
+    noise: Floats  # (M,), the background's energies
+    nearby: Floats  # (T, M), mel averaged with its neighbours
+    gain: Floats  # (T, M)
+    cleaned: Floats  # (T, M)
     floored: Floats  # (T, M)
     log_mel: Floats  # (T, M)
     dct: Floats  # (T, M)
@@ -108,16 +114,20 @@ def mfcc(sound: Sound, settings: Settings = TEXTBOOK) -> Mfcc:
     warped = warp_spectrum(power, settings.warp)
     filterbank = mel_filterbank(settings.filters, size, settings.low_hz, high, sound.rate)
     mel = warped @ filterbank.T
-    floored = mel if settings.floor_db is None else floor_below_peak(mel, settings.floor_db)
+    noise, nearby = background(mel), local_mean(mel)
+    gain = subtraction_gain(nearby, noise, settings.subtraction)
+    cleaned = gain * mel
+    floor_db = settings.floor_db
+    floored = cleaned if floor_db is None else floor_below_peak(cleaned, floor_db)
     log_mel = np.log(np.maximum(floored, SMALLEST_ENERGY))
     dct = log_mel @ dct_matrix(settings.filters).T
     kept = dct[:, : settings.coefficients]
-    mean = loud_mean(kept, mel)
+    mean = loud_mean(kept, cleaned)
     normalised = kept - settings.mean_share * mean
     delta = deltas(normalised, settings.delta_width)
     return Mfcc(
         sound, settings, centred, emphasised, frames, window, windowed, power, warped, filterbank,
-        mel, floored, log_mel, dct, kept, mean, normalised, delta,
+        mel, noise, nearby, gain, cleaned, floored, log_mel, dct, kept, mean, normalised, delta,
         deltas(delta, settings.delta_width),
     )  # fmt: skip
 
@@ -219,6 +229,28 @@ def peak_energy(mel: Floats) -> float:
     return max(float(lasting.max()), SMALLEST_ENERGY)
 
 
+def background(mel: Floats) -> Floats:
+    """(M,): the mean of the quietest quarter of the frames, leaving out the fade at each end.
+
+    A tightly trimmed word has no background to measure, so this is kept 13 dB below the peak.
+    """
+    inner = mel[3:-3] if len(mel) > 6 else mel
+    order = np.log(inner + SMALLEST_ENERGY).sum(axis=1).argsort()
+    noise = local_mean(inner[order[: max(1, len(inner) // 4)]].mean(axis=0, keepdims=True))[0]
+    return noise * min(1, 0.05 * peak_energy(mel) / (noise.mean() + SMALLEST_ENERGY))
+
+
+def local_mean(mel: Floats) -> Floats:
+    """Over five frames and three filters, so that the flicker of noise is not taken for speech."""
+    steady = _neighbours(mel, 2).mean(axis=1)
+    return (np.array([0.25, 0.5, 0.25]) @ _neighbours(steady.T, 1)).T
+
+
+def subtraction_gain(nearby: Floats, noise: Floats, times: float) -> Floats:
+    """Spectral subtraction (Berouti, 1979) as a gain: G = max(1 − α·N / Ē, LEAST_GAIN)."""
+    return np.maximum(1 - times * noise / (nearby + SMALLEST_ENERGY), LEAST_GAIN)
+
+
 def floor_below_peak(mel: Floats, floor_db: float) -> Floats:
     """E / peak + 10^(−floor / 10). The level no longer matters, and quiet rooms all look alike."""
     return mel / peak_energy(mel) + 10 ** (-floor_db / 10)
@@ -243,8 +275,13 @@ def loud_mean(coefficients: Floats, mel: Floats) -> Floats:
 def deltas(values: Floats, width: int) -> Floats:
     """Δₜ = Σₖ k·(cₜ₊ₖ − cₜ₋ₖ) / (2·Σₖ k²) for k = 1 … width. The end frames repeat."""
     offsets = np.arange(-width, width + 1)
-    around = np.clip(np.arange(len(values))[:, None] + offsets, 0, len(values) - 1)
-    return offsets / (offsets @ offsets) @ values[around]
+    return offsets / (offsets @ offsets) @ _neighbours(values, width)
+
+
+def _neighbours(values: Floats, reach: int) -> Floats:
+    """(T, 2·reach + 1, C): the rows around each row."""
+    around = np.arange(len(values))[:, None] + np.arange(-reach, reach + 1)
+    return values.take(around, axis=0, mode="clip")
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from pmviz.models.arrays import Floats
 
@@ -64,15 +65,24 @@ def _ratio(old: int, new: int) -> Fraction:
 
 
 def _resample(samples: Floats, ratio: Fraction) -> Floats:
-    from scipy.signal import resample_poly
-
+    """What scipy.signal.resample_poly gives. Importing that takes longer than hearing 100 words."""
     up, down = ratio.numerator, ratio.denominator
-    return resample_poly(samples, up, down, window=_low_pass(max(up, down)))
+    phases = _low_pass(up, down)
+    width, delay = phases.shape[1], _LOBES * max(up, down)
+    windows = sliding_window_view(np.pad(samples, (width - 1, width + down)), width)
+    result = np.empty(-(-len(samples) * up // down))
+    for first in range(min(up, len(result))):
+        start, phase = divmod(first * down + delay, up)
+        own = result[first::up]
+        own[:] = np.einsum("nk,k->n", windows[start::down][: len(own)], phases[phase])
+    return result
 
 
 @lru_cache(maxsize=8)
-def _low_pass(factor: int) -> Floats:
-    from scipy.signal import firwin
-
-    taps = 2 * _LOBES * factor + 1
-    return firwin(taps, 1 / factor, window=("kaiser", 7.0)) if factor > 1 else np.ones(1)
+def _low_pass(up: int, down: int) -> Floats:
+    """A windowed sinc, dealt out into `up` rows: the taps that meet real samples at each phase."""
+    factor = max(up, down)
+    taps = np.sinc(np.arange(-_LOBES * factor, _LOBES * factor + 1) / factor)
+    taps *= np.kaiser(len(taps), 7.0)
+    taps = np.pad(up * taps / taps.sum(), (0, -len(taps) % up))
+    return taps.reshape(-1, up).T[:, ::-1].copy()

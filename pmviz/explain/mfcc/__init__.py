@@ -17,6 +17,7 @@ STAGES = {
     "warp": Text("Warp"),
     "filters": Text("Mel filters"),
     "mel": Text("Mel energies"),
+    "subtract": Text("Subtract the noise"),
     "floor": Text("Noise floor"),
     "log": Text("Logarithm"),
     "dct": Text("DCT"),

@@ -8,7 +8,7 @@ from pmviz.explain.mfcc.focus import Focus, found, given
 from pmviz.explain.numbers import num
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
-from pmviz.speech.mfcc import SMALLEST_ENERGY, Mfcc
+from pmviz.speech.mfcc import LEAST_GAIN, SMALLEST_ENERGY, Mfcc
 
 
 def _filters(focus: Focus, analysis: Mfcc) -> Explanation:
@@ -48,6 +48,25 @@ def _mel(focus: Focus, analysis: Mfcc) -> Explanation:
     )
 
 
+def _subtract(focus: Focus, analysis: Mfcc) -> Explanation:
+    t, m = focus.frame, focus.filter
+    nearby = max(analysis.nearby[t, m], SMALLEST_ENERGY)
+    return Explanation(
+        tr(
+            "The quietest frames show the room's noise N. The recogniser turns each energy down "
+            "by the noise's share of the energy around it."
+        ),
+        [
+            rf"G = \max(1 - \alpha N_m / \bar{{E}}_m, {tex(LEAST_GAIN)})"
+            rf" = \max(1 - {tex(analysis.settings.subtraction)} \times"
+            f" {tint('prior', operand(tex(analysis.noise[m])))} / ({tex(nearby)}),"
+            f" {tex(LEAST_GAIN)}) = {tint('likelihood', tex(analysis.gain[t, m]))}",
+            rf"G\, E_{{{m + 1}}} = {tint('likelihood', tex(analysis.gain[t, m]))} \times"
+            f" {given(analysis.mel[t, m])} = {found(analysis.cleaned[t, m])}",
+        ],
+    )
+
+
 def _floor(focus: Focus, analysis: Mfcc) -> Explanation:
     t, m, floor = focus.frame, focus.filter, analysis.settings.floor_db or 0
     return Explanation(
@@ -58,7 +77,7 @@ def _floor(focus: Focus, analysis: Mfcc) -> Explanation:
         ),
         [
             r"E'_m = E_m / E_{\max} + 10^{-D / 10}",
-            f"E'_{{{m + 1}}} = {given(analysis.mel[t, m])} / {operand(tex(focus.peak_energy))}"
+            f"E'_{{{m + 1}}} = {given(analysis.cleaned[t, m])} / {operand(tex(focus.peak_energy))}"
             f" + 10^{{-{tex(floor)} / 10}} = {found(analysis.floored[t, m])}",
         ],
     )
@@ -218,6 +237,7 @@ def _products(weights: Floats, values: Floats) -> str:
 EXPLAINERS = {
     "filters": _filters,
     "mel": _mel,
+    "subtract": _subtract,
     "floor": _floor,
     "log": _log,
     "dct": _dct,

@@ -69,6 +69,7 @@ def test_a_long_file_is_shown_in_parts_and_says_so():
             "coefficients": st.integers(1, 13),
             "delta_width": st.integers(1, 10),
             "warp": st.sampled_from([0.8, 1.2]),
+            "subtraction": st.sampled_from([1, 2]),
             "floor_db": st.integers(5, 200),
             "mean_share": st.sampled_from([0.5, 1]),
             "time": st.floats(0, 1),

@@ -45,7 +45,7 @@ def focus_on(analysis: Mfcc, tonal: Features | None, scene: MfccScene) -> Focus:
         peak_mel=float(stages.hz_to_mel(peak_hz)),
         mel_band=(mel_band[0], mel_band[1]),
         mel_spacing=float(np.ptp(mel_band)) / (settings.filters + 1),
-        peak_energy=stages.peak_energy(analysis.mel),
+        peak_energy=stages.peak_energy(analysis.cleaned),
         cosines=stages.dct_matrix(settings.filters)[i],
         smoothed=analysis.kept[t] @ stages.dct_matrix(settings.filters)[: settings.coefficients],
         liftered=liftered,

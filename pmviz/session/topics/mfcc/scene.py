@@ -36,6 +36,7 @@ class MfccScene(Scene):
     coefficients: int = Field(TEXTBOOK.coefficients, ge=1, le=MAX_FILTERS)
     delta_width: int = Field(TEXTBOOK.delta_width, ge=1, le=10)
     warp: float = Field(TEXTBOOK.warp, ge=0.5, le=2)
+    subtraction: float = Field(TEXTBOOK.subtraction, ge=0, le=5)
     floor_db: float | None = Field(None, ge=5, le=200)
     mean_share: float = Field(TEXTBOOK.mean_share, ge=0, le=1)
     pitch: bool = False
@@ -60,6 +61,7 @@ class MfccScene(Scene):
     def stages(self) -> list[str]:
         optional = {
             "warp": self.warp != 1,
+            "subtract": self.subtraction,
             "floor": self.floor_db,
             "mean": self.mean_share,
             "pitch": self.pitch,

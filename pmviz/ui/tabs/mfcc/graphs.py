@@ -186,10 +186,19 @@ def _mel(focus: Focus, analysis: Mfcc) -> tuple[Graph, Graph]:
     return replace(before, marked=None, key="filter", overlays=triangle), after
 
 
+def _subtract(focus: Focus, analysis: Mfcc) -> tuple[Graph, Graph]:
+    levels = [analysis.mel[focus.frame], analysis.noise, analysis.cleaned[focus.frame]]
+    decibels = 10 * np.log10(np.maximum(levels, SMALLEST_ENERGY))
+    before = _energies(focus, tr("Mel energies, in dB, and the noise"), decibels[0])
+    before = replace(before, span=padded(decibels.ravel()), bars=False)
+    after = replace(before, title=tr("With the noise subtracted"), y=decibels[2])
+    return replace(before, overlays=[Overlay(before.x, decibels[1], "prior")]), after
+
+
 def _floor(focus: Focus, analysis: Mfcc) -> tuple[Graph, Graph]:
     before, after = (
         10 * np.log10(np.maximum(energies[focus.frame], SMALLEST_ENERGY))
-        for energies in (analysis.mel, analysis.floored)
+        for energies in (analysis.cleaned, analysis.floored)
     )
     floored = _energies(focus, tr("Against the peak, in dB, and the floor"), after)
     floor = Overlay(floored.x[[0, -1]], np.full(2, -(analysis.settings.floor_db or 0)), "prior")
@@ -290,5 +299,5 @@ _STAGES: dict[str, Callable[[Focus, Mfcc], tuple[Graph, Graph]]] = {
     "sound": _sound, "dc": _dc, "emphasis": _emphasis, "frames": _frames, "window": _window,
     "power": _power, "warp": _warp, "filters": _filters, "mel": _mel, "floor": _floor, "log": _log,
     "dct": _dct, "keep": _keep, "mean": _mean, "delta": _delta, "delta2": _delta2,
-    "pitch": _pitch, "cepstrum": _cepstrum, "lifter": _lifter,
+    "pitch": _pitch, "cepstrum": _cepstrum, "lifter": _lifter, "subtract": _subtract,
 }  # fmt: skip

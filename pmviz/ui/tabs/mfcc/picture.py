@@ -32,7 +32,7 @@ _CHAIN = [
     (Text("Frames"), ("frames",), 0),
     (Text("Window"), ("window",), 0),
     (Text("FFT"), ("power", "warp"), 1),
-    (Text("Mel"), ("filters", "mel", "floor"), 2),
+    (Text("Mel"), ("filters", "mel", "subtract", "floor"), 2),
     (Text("Log"), ("log",), 2),
     (Text("DCT"), ("dct", "keep", "mean"), 3),
     (Text("Δ, ΔΔ"), ("delta", "delta2", "pitch"), 3),

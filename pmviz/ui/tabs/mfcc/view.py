@@ -97,6 +97,7 @@ class MfccView(View):
         controls.number("high_hz", tr("To (Hz)")).setPlaceholderText(tr("Half the rate"))
         controls.integer("delta_width", tr("Δ reach"), 1, 10)
         controls.slider("warp", tr("Warp"), 0.7, 1.3)
+        controls.slider("subtraction", tr("Subtraction"), 0.0, 5.0)
         controls.number("floor_db", tr("Floor (dB)")).setPlaceholderText(tr("No floor"))
         controls.slider("mean_share", tr("Mean share"), 0.0, 1.0)
         controls.check("pitch", tr("Track the pitch, for tones"))
