@@ -74,13 +74,14 @@ def worked_solution(run: Run[Any]) -> Solution:
     title = spoken(run.scene.title) or str(KINDS[run.scene.kind].title)
     givens = writer.givens()
     given_tables = [given for given in givens if isinstance(given, Table)]
+    found = [table for table in run.tables() if not _is_among(table, given_tables)]
     return Solution(
         title,
         _on_paper(spoken(run.scene.note)),
         [given for given in givens if isinstance(given, Fact)],
         [_for_reading(table, GIVEN_DIGITS) for table in given_tables],
         steps,
-        [_for_reading(table) for table in run.tables() if not _is_among(table, given_tables)],
+        [_for_reading(table) for table in sorted(found, key=lambda table: table.per_point)],
     )
 
 

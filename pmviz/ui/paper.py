@@ -29,8 +29,8 @@ from pmviz.ui.render import final_picture
 from pmviz.ui.theme import theme
 
 # Lengths are in pixels at 96 to the inch.
-_LEFT, _TOP, _WIDTH, _HEIGHT = 80, 72, 634, 965
-_TITLE, _SECTION, _TEXT, _SMALL, _FORMULA = 24, 17, 14, 12, 15
+_LEFT, _TOP, _WIDTH, _HEIGHT = 80, 66, 634, 978
+_TITLE, _SECTION, _TEXT, _SMALL, _FORMULA = 24, 17, 14, 12, 14.5
 _LEADING, _INDENT, _CELL_GAP, _TABLE_GAP = 1.45, 26, 15, 20
 _WIDEST_CELL, _WIDEST_NAME = 290, 170
 _PICTURE = (940, 480)
