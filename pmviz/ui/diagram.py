@@ -232,7 +232,7 @@ class StateDiagram(QWidget):
             water.addRect(circle.adjusted(-1, circle.height() * (1 - self.levels[state]), 1, 1))
             painter.fillPath(disc.intersected(water), theme().wash(state, 0.42))
             lines.append(num(self.levels[state], places=3))
-        elif lines != [f"S{state + 1}"]:
+        elif lines[0] not in (f"S{state + 1}", str(state + 1)):
             lines.append(f"S{state + 1}")  # formulas know it by its number
         lines = lines[: 2 if layout.radius > theme().px(24) else 1]
         rim = min(layout.radius / 14, theme().px(3)) * (2 if lit and not solid else 1)

@@ -44,6 +44,7 @@ class Notation:
     values: str = "raw"
     ends: bool = False
     components: int = 0
+    log_total: float = 0.0
 
     @property
     def logs(self) -> bool:
@@ -52,7 +53,9 @@ class Notation:
     @property
     def digits(self) -> int:
         if self.logs:
-            return 6
+            # However large the logs grow, a step's small terms still show in them.
+            size = abs(self.log_total) if np.isfinite(self.log_total) else 0
+            return min(max(6, len(str(int(size))) + 2), 12)
         return ALL_DIGITS if self.symbols and len(self.x) <= _SHORT_SEQUENCE else 4
 
     def observation(self, t: int) -> str:
@@ -165,7 +168,7 @@ class Notation:
         )
 
     def _short(self, log_value: float) -> str:
-        return self.tex(log_value, 6 if self.logs and abs(log_value) >= 10 else 4)
+        return self.tex(log_value, self.digits if self.logs and abs(log_value) >= 10 else 4)
 
 
 def equation(*sides: str) -> str:

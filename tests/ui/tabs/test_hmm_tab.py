@@ -7,6 +7,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
+from pmviz.session.kinds import new_run
 from pmviz.session.samples import locate
 from pmviz.session.scene_file import load_scene
 from pmviz.session.topics.hmm import HmmScene
@@ -268,6 +269,11 @@ def test_a_large_trellis_zooms_from_a_heat_map_to_numbers(open_window):
     assert grid.times.start > 19_900 and 29 in grid.rows
     click_node(window, t := grid.times.start + 1, 28)
     assert trellis.sight.focus == (t, 28) and trellis.grid().first == grid.first
+    zoom = window.document.scene.zoom
+    press(window, "-")
+    assert window.document.scene.zoom > zoom
+    press(window, "0")
+    assert window.document.scene.zoom is None
     press(window, "Home", "Right")
     assert 0 in trellis.grid().times and 0 in trellis.grid().rows
 
@@ -275,8 +281,6 @@ def test_a_large_trellis_zooms_from_a_heat_map_to_numbers(open_window):
 @pytest.mark.parametrize("size", [(860, 330), (480, 370)])
 @pytest.mark.parametrize("name", ["nine", "xyxy", "backward", "gamma-and-xi", "swallowed-sound"])
 def test_what_is_lit_stays_in_sight_on_a_projector(qtbot, name, size):
-    from pmviz.session.kinds import new_run
-
     apply_theme(scale=1.4)
     trellis, run = Trellis(), new_run(sample(name)).solve()
     qtbot.addWidget(trellis)

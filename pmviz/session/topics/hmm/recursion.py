@@ -9,7 +9,7 @@ from pmviz.explain.hmm import posterior, recursion
 from pmviz.explain.hmm.notation import ALL_DIGITS, cell_name, lowered
 from pmviz.i18n import Text, tr
 from pmviz.models.hmm import Gaussian, Mixture, remarks
-from pmviz.models.hmm.sheets import Recursion
+from pmviz.models.hmm.sheets import LOG_SMALLEST_FLOAT, Recursion
 from pmviz.session.run import Progress
 from pmviz.session.topics.hmm.answers import Answers
 from pmviz.session.topics.hmm.run import HmmRun, show_truth, total_facts
@@ -125,6 +125,8 @@ class RecursionRun(HmmRun):
         )
         assert sight.total
         text = n.number(terms.result, ALL_DIGITS if n.logs else n.digits)
+        if n.values == "raw" and terms.result < LOG_SMALLEST_FLOAT:
+            text = "0"
         sight.total = Total(sight.total.title, text, sight.total.before, ways)
         if not lit:
             return

@@ -102,7 +102,9 @@ class HmmRun(Run[HmmScene]):
         faint = not scene.symbols or -np.inf < log_total < _LOG_FAINT
         values = scene.values or ("log" if faint else "raw")
         components = 0 if scene.weights is None else scene.weights.shape[1]
-        return Notation(scene.names, scene.alphabet, x, values, scene.end is not None, components)
+        return Notation(
+            scene.names, scene.alphabet, x, values, scene.end is not None, components, log_total
+        )
 
 
 def total_facts(n: Notation, given: str, log_value: float | None) -> list[tuple[str, ...]]:

@@ -113,7 +113,7 @@ class CloseUp:
                     levels[-1 if np.isnan(weight) else int(np.ceil(weight * 8 - 0.2))].append(line)
         thin = 1 if grid.labelled else 0.7
         for level, lines in sorted(levels.items()):
-            strength = 0.28 if level < 0 else 0.13 + 0.08 * level
+            strength = 0.34 if level < 0 else 0.13 + 0.08 * level
             self.ink.lines(
                 lines, colour("muted", strength), max(0.5 * level * thin, 1 / theme().scale)
             )
@@ -182,7 +182,7 @@ class CloseUp:
                 if share is None
                 else (0.02 + 0.2 * share if grid.labelled else 0.05 + 0.9 * share)
             )
-            rim = colour("muted", 0.35 if share is None else 0.75)
+            rim = colour("muted", 0.48 if share is None else 0.75)
             self.ink.pill(area, colour("muted", depth), rim, 1 / theme().scale)
         ring = "accent" if (t, state) == self.hovered else None
         if rival is not None and rival[t] == state and not on_path:
@@ -219,7 +219,7 @@ class CloseUp:
             return
         area, size = self.grid.total(), self.grid.text_size
         role = "result" if total.text else "muted"
-        rim = colour(role, 1 if total.text else 0.35)
+        rim = colour(role, 1 if total.text else 0.48)
         self.ink.pill(area, colour(role, 0.16 * bool(total.text)), rim, 2.4 if total.text else 1)
         title = area.translated(0, -0.85 * area.height())
         self.ink.text(title, total.title, role, size, True)
@@ -256,14 +256,17 @@ class CloseUp:
         line, lost = self.grid.edge(*edge), self._has_lost(edge)
         size = self.grid.text_size - (len(text) > 5) - (not self.grid.labelled)
         width, height = text_width(text, size, not lost) + theme().px(7), theme().px(size + 3)
-        spots = [line.pointAt(share) for share in (0.5, 0.36, 0.64, 0.22, 0.78)]
+        # Edges that meet in one cell are told apart best away from it.
+        meeting = self.sight.focus is not None and len(self.sight.edges) > 1
+        shares = (0.38, 0.5, 0.24, 0.64, 0.78) if meeting and line.dy() else (0.5, 0.36, 0.64)
+        spots = [line.pointAt(1 - share if self.sight.looks_ahead else share) for share in shares]
         if not line.dy():  # a label on a short level edge would hide it
             rises = (0.62 * height + 2, (self.grid.node_height + height) / 2 + 1)
             spots = [spots[0] - QPointF(0, rise) for rise in rises] + spots[:1]
         areas = [box(spot.x(), spot.y(), width, height) for spot in spots]
         for each in areas:
             each.moveLeft(max(each.left(), self.grid.left) if edge[0] < 0 else each.left())
-        area = self._free(areas) or (areas[0] if len(self.sight.edges) < 4 else None)
+        area = self._free(areas) or (areas[0] if len(self.sight.edges) == 1 else None)
         if area is not None:
             self.taken.append(area)
             self.ink.pill(area, colour(role, 0.05 if lost else 0.13))

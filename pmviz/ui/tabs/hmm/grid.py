@@ -48,9 +48,9 @@ class Grid:
         self._stack(self.is_short and zoom is None)
 
         if zoom is None and sight.focus is not None and not self.is_short:
-            crowded = self._room / self.states < px(_LEAST_ROW)
-            zoom = max(int(self.width / px(_LABELLED - 8 if crowded else _ROOMY)), 2)
-            zoom += crowded and self.width / zoom >= px(_LABELLED)
+            dotted = sight.drawing or self._is_crowded()
+            zoom = max(int(self.width / px(_LABELLED - 8 if dotted else _ROOMY)), 2)
+            zoom += dotted and self.width / zoom >= px(_LABELLED)
         self.shows_all = zoom is None or zoom >= self.length
         self.span = whole if zoom is None or self.shows_all else float(zoom)
         self.heat = self.width / self.span < px(_DOTTED)
@@ -59,7 +59,11 @@ class Grid:
             self.span = min(self.span, self.length)
         self.column = self.width / self.span
         self.labelled = self.column >= px(_LABELLED) and not sight.drawing
-        if self._room / self.states < px(_LEAST_ROW) and self.shows_all and zoom is None:
+        if (
+            zoom is None
+            and self._room / self.states < px(_LEAST_ROW)
+            and (sight.focus is None or self._is_crowded())
+        ):
             self.labelled = False  # every state in sight matters more than its number
         self._place_rows(look)
         self.first = self.clamped(self._following() if look is None else look.left)
@@ -129,6 +133,12 @@ class Grid:
     def _is_total(self, t: int) -> bool:
         total = self.sight.total
         return total is not None and t == (-1 if total.before else self.length)
+
+    def _is_crowded(self) -> bool:
+        """The rows that have room for numbers would leave out some that feed a cell."""
+        rows = int(self._room / theme().px(_LEAST_ROW))
+        sources, targets = np.nonzero(self.sight.model.chain.transition)
+        return rows < self.states and 2 * int(np.abs(sources - targets).max(initial=0)) >= rows
 
     def _gutter(self) -> float:
         sight, px = self.sight, theme().px
