@@ -151,7 +151,7 @@ class MatrixEditor(QWidget):
         if axis not in self._renames or not 0 <= index < self._count(axis):
             return
         header = self.table.horizontalHeader() if axis else self.table.verticalHeader()
-        line = QLineEdit(self.names[axis][index], self.table, accessibleName=tr("Name"))
+        line = widgets.named(QLineEdit(self.names[axis][index], self.table), tr("Name"))
         line.setStyleSheet("padding: 0 2px; border-radius: 0")
         along, width = header.sectionViewportPosition(index), theme().px(84)
         place = header.pos() + (QPoint(along, 0) if axis else QPoint(0, along))

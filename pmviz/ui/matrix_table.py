@@ -98,7 +98,8 @@ def _ever_shorter(value: float) -> list[str]:
 
 class Table(QTableView):
     def __init__(self, editor: "MatrixEditor", title: str) -> None:
-        super().__init__(accessibleName=title, wordWrap=False, cornerButtonEnabled=False)
+        super().__init__(wordWrap=False, cornerButtonEnabled=False)
+        self.setAccessibleName(title)
         self.editor = editor
         self.setModel(editor.cells)
         self.setProperty("wantsKeys", True)

@@ -83,32 +83,39 @@ def idea(name: str) -> Explanation:
     """One of the three assumptions or the three problems."""
     if name == "markov":
         sentence = tr(
-            "Assumption 1, Markov: the next state depends on the present one, and on none before it."
+            "Assumption 1, Markov: the next state depends on the present one, and on "
+            "none before it."
         )
         formula = r"P(q_{t+1} \mid q_t, q_{t-1}, \ldots, q_1) = P(q_{t+1} \mid q_t)"
     elif name == "homogeneous":
         sentence = tr(
             "Assumption 2, homogeneity: the same table A makes every move, whatever the time."
         )
-        formula = rf"P(q_{{t+1}} = j \mid q_t = i) = P(q_{{s+1}} = j \mid q_s = i) = {tint('transition', 'a_{ij}')}"
+        formula = r"P(q_{t+1} = j \mid q_t = i) = P(q_{s+1} = j \mid q_s = i) = "
+        formula += tint("transition", "a_{ij}")
     elif name == "independent":
         sentence = tr(
-            "Assumption 3, independent outputs: an observation depends only on the state at its own time."
+            "Assumption 3, independent outputs: an observation depends only on the state at "
+            "its own time."
         )
-        formula = rf"P(O \mid Q, \lambda) = \prod_t P(o_t \mid q_t) = \prod_t {tint('likelihood', 'b_{q_t}(o_t)')}"
+        formula = r"P(O \mid Q, \lambda) = \prod_t P(o_t \mid q_t) = \prod_t "
+        formula += tint("likelihood", "b_{q_t}(o_t)")
     elif name == "evaluation":
         sentence = tr(
-            "Problem 1, evaluation: how likely is it that this model shows these balls? Forward and backward answer it."
+            "Problem 1, evaluation: how likely is it that this model shows these balls? Forward "
+            "and backward answer it."
         )
         formula = r"P(O \mid \lambda) = \sum_Q P(O, Q \mid \lambda)"
     elif name == "decoding":
         sentence = tr(
-            "Problem 2, decoding: which urns did the balls most likely come from? Viterbi answers it."
+            "Problem 2, decoding: which urns did the balls most likely come from? "
+            "Viterbi answers it."
         )
         formula = r"Q^* = \mathrm{argmax}_Q P(Q \mid O, \lambda)"
     else:
         sentence = tr(
-            "Problem 3, learning: from the balls alone, what is in the urns, and how are they picked? Baum–Welch answers it."
+            "Problem 3, learning: from the balls alone, what is in the urns, and how are they "
+            "picked? Baum–Welch answers it."
         )
         formula = r"\lambda^* = \mathrm{argmax}_\lambda P(O \mid \lambda)"
     return Explanation(sentence, [formula])
@@ -170,7 +177,8 @@ def costs(
         slow=int(slow),
     )
     slowly = rf"(2T - 1) N^T = {2 * length - 1} \times {size}^{{{length}}} = {tex(slow)}"
-    quickly = rf"N(N + 1)(T - 1) + N = {size} \times {size + 1} \times {length - 1} + {size} = {tex(quick)}"
+    quickly = rf"N(N + 1)(T - 1) + N = {size} \times {size + 1} \times {length - 1} + {size}"
+    quickly += f" = {tex(quick)}"
     last = r"\sum_i \alpha_T(i)" + r"\,\mathrm{end}_i" * n.ends
     return Explanation(
         sentence,

@@ -177,14 +177,16 @@ def backtrack(n: Notation, t: int, later: int, pointers: Sequence[int]) -> Expla
 def gaussian(n: Notation, t: int, state: int, density: Density) -> Explanation:
     mean, covariance = rf"\mu_{{{state + 1}}}", rf"\Sigma_{{{state + 1}}}"
     offset = f"(o_{{{t + 1}}} - {mean})"
-    rule = rf"-\frac{{1}}{{2}} [D \ln 2\pi + \ln |{covariance}| + {offset}^\top {covariance}^{{-1}} {offset}]"
+    distance = rf"{offset}^\top {covariance}^{{-1}} {offset}"
+    rule = rf"-\frac{{1}}{{2}} [D \ln 2\pi + \ln |{covariance}| + {distance}]"
     parts = " + ".join(operand(tex(part, 5)) for part in density[:3])
     formula = rf"\ln {_emits(state, t)} = {rule} = -\frac{{1}}{{2}} [{parts}] = "
     formula += tint("likelihood", tex(density.score, 5))
     if not n.logs:
         formula += rf",\quad {_emits(state, t)} = {tint('likelihood', tex_exp(density.score))}"
     sentence = tr(
-        "{state} emits from a Gaussian: the nearer {symbol} is to its mean, the higher the density.",
+        "{state} emits from a Gaussian: the nearer {symbol} is to its mean, the higher "
+        "the density.",
         state=n.states[state],
         symbol=n.observation(t),
     )
@@ -196,7 +198,8 @@ def mixture(n: Notation, t: int, state: int, terms: Terms) -> Explanation:
     bell = rf"\mathcal{{N}}(o_{{{t + 1}}}; \mu{own}, \sigma^2{own})"
     rule = n.combined(n.rule([("prior", f"c{own}"), ("likelihood", bell)]), "k", False)
     sentence = tr(
-        "{state} emits from a mixture of {count} Gaussians. Component {best} explains {symbol} best.",
+        "{state} emits from a mixture of {count} Gaussians. Component {best} explains "
+        "{symbol} best.",
         state=n.states[state],
         count=len(terms.factors),
         best=int(terms.products.argmax()) + 1,
@@ -265,7 +268,8 @@ def _about_cell(n: Notation, sheet: Recursion, terms: Terms, t: int, state: int)
         )
     if terms.winners:
         return tr(
-            "The best way into {state} at t = {t} comes from {other}. Keep a pointer to it, and emit {symbol}.",
+            "The best way into {state} at t = {t} comes from {other}. Keep a pointer to it, and "
+            "emit {symbol}.",
             other=n.states[terms.winners[0]],
             **names,
         )

@@ -60,10 +60,12 @@ def table(name: str, worked: Explanation) -> Explanation:
             "E-step: forward fills α under the present model. Click any cell to see its arithmetic."
         ),
         "beta": tr(
-            "E-step: backward fills β under the present model. Click any cell to see its arithmetic."
+            "E-step: backward fills β under the present model. Click any cell to see "
+            "its arithmetic."
         ),
         "gamma": tr(
-            "E-step: γ is how likely each state is at each time. It will be the weight in every count."
+            "E-step: γ is how likely each state is at each time. It will be the weight in "
+            "every count."
         ),
         "xi": tr(
             "E-step: ξ is how likely each move is at each time. The thicker the edge, the likelier."
@@ -79,7 +81,8 @@ def counted(n: Notation, step: Expected, state: int, gamma: Floats, by_paths: bo
         sentence = tr("Count along the path: how often each start, move and emission is used.")
     else:
         sentence = tr(
-            "Expected counts: add up γ and ξ over time. {state} is visited {count} times, on average.",
+            "Expected counts: add up γ and ξ over time. {state} is visited {count} "
+            "times, on average.",
             state=n.states[state],
             count=num(counts.occupancy[state]),
         )
@@ -145,12 +148,14 @@ def updated(
         )
     elif step.stop is Stop.CONVERGED:
         sentence = tr(
-            "Converged after update {count}: the log-likelihood gained {gain}, less than d = {limit}.",
+            "Converged after update {count}: the log-likelihood gained {gain}, less than "
+            "d = {limit}.",
             **names,
         )
     elif step.stop is Stop.LIMIT:
         sentence = tr(
-            "Stopped at the limit of {count} updates, which is not convergence: the last one gained {gain}.",
+            "Stopped at the limit of {count} updates, which is not convergence: the last one "
+            "gained {gain}.",
             **names,
         )
     else:

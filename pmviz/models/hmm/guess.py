@@ -19,7 +19,7 @@ def guess(model: HMM, sequences: Sequence[np.ndarray], rng: np.random.Generator)
     """The same sizes and the same zeros in π and A. The states differ, so that they can part."""
     chain = model.chain
     allowed = (chain.transition > 0) * (1 + len(chain) * np.eye(len(chain)))
-    start = _normalised(1.0 * (chain.start > 0))
+    start = _normalised((chain.start > 0).astype(float))
     if chain.end is None:
         guessed = Chain(start, _normalised(allowed))
     else:

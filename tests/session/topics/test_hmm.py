@@ -166,7 +166,7 @@ def test_a_state_never_left_keeps_its_row():
 def test_left_to_right_zeros_stay_and_a_short_sequence_is_named(algorithm, begin):
     scene = edits.with_ends(sample("nine", algorithm=algorithm, begin=begin), True)
     assert not solved(scene).result()["transition"][scene.transition == 0].any()
-    with pytest.raises(InputError, match="[Ss]equence 2"):
+    with pytest.raises(InputError, match=r"[Ss]equence 2"):
         solved(scene.observing("hiss ee oo oo; hiss oo"))
 
 

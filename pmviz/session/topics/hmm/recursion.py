@@ -120,9 +120,9 @@ class RecursionRun(HmmRun):
     def _show_total(self, sight: Sight, lit: bool) -> None:
         n, sheet = sight.notation, self.sheet
         terms, t = sheet.total_terms(), sheet.times[-1]
-        ways = (
-            1.0 * np.isin(range(len(sheet.chain)), terms.winners) if terms.maximum else terms.shares
-        )
+        ways = terms.shares
+        if terms.maximum:
+            ways = np.isin(range(len(sheet.chain)), terms.winners).astype(float)
         assert sight.total
         text = n.number(terms.result, ALL_DIGITS if n.logs else n.digits)
         if n.values == "raw" and terms.result < LOG_SMALLEST_FLOAT:

@@ -203,13 +203,9 @@ class TrainingRun(HmmRun):
             done[step.kind] = step.state * old[step.kind].shape[1] + step.other + 1
             if self.size > FINE:
                 done[step.kind] = old[step.kind].size
-                current = (
-                    step.kind,
-                    *divmod(
-                        int(np.abs(new[step.kind] - old[step.kind]).argmax()),
-                        old[step.kind].shape[1],
-                    ),
-                )
+                moved_most = int(np.abs(new[step.kind] - old[step.kind]).argmax())
+                state, column = divmod(moved_most, old[step.kind].shape[1])
+                current = step.kind, state, column
         return Update(old, new, fractions(before.model, before.counts), done, current)
 
     def _explain(self, sight: Sight, step: Step, answers: Answers) -> None:

@@ -31,7 +31,8 @@ class Board(QWidget):
             "diagram": self.diagram,
             "emissions": self.emissions,
         }
-        self._picture, self._sight = "trellis", None
+        self._picture = "trellis"
+        self._sight: Sight | None = None
         layout = widgets.column(*self._parts.values(), self.parameters, gap=4)
         for part in self._parts.values():
             part.setSizePolicy(_IGNORED, _IGNORED)
@@ -42,7 +43,7 @@ class Board(QWidget):
         self.arrange("trellis", None)
 
     def arrange(self, picture: str, sight: Sight | None) -> None:
-        """In training, a low picture shows the trellis in the E-step and the table in the M-step."""
+        """In training, a low picture shows the E-step's trellis or the M-step's table."""
         self._picture, self._sight = picture, sight
         px, table, main = theme().px, 0, True
         if sight and (update := sight.update):

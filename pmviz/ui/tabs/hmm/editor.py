@@ -145,7 +145,8 @@ class Editor:
         again.setObjectName("seed")
         keep.setObjectName("decode")
         controls.add("seed", widgets.row(again, keep), when=_only("generate"))
-        self.sequence = widgets.named(QSpinBox(keyboardTracking=False), tr("Sequence"))
+        self.sequence = widgets.named(QSpinBox(), tr("Sequence"))
+        self.sequence.setKeyboardTracking(False)
         self.sequence.valueChanged.connect(lambda number: document.edit(sequence=number))
         controls.add(
             "sequence",
@@ -299,7 +300,8 @@ class Editor:
         when: When = None,
     ) -> None:
         """A drop-down list whose choice changes more than one key."""
-        box, offered = widgets.combo(title or tr("Method")), {}
+        box = widgets.combo(title or tr("Method"))
+        offered: dict[Any, str] = {}
 
         def sync(scene: HmmScene) -> None:
             wanted = options(scene) if callable(options) else options

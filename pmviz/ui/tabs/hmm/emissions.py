@@ -144,7 +144,8 @@ def _draw_ellipses(ink: Ink, area: QRectF, sight: Sight) -> None:
     for state, part in np.ndindex(means.shape[:2]):
         if means[..., 0].size <= 24 or state == lit or part == 0:
             outline = means[state, part] + circle @ np.linalg.cholesky(covariances[state, part]).T
-            _draw_curve(ink, *placed(outline).T, state, state == lit)
+            xs, ys = placed(outline).T
+            _draw_curve(ink, xs, ys, state, state == lit)
     if t is not None:
         x, y = placed(sight.x[t, :2])
         ink.pill(box(x, y, 2 * dot, 2 * dot), colour("likelihood"), colour("page"), 1.5)

@@ -17,9 +17,10 @@ class ObservationBox(QWidget):
     """Text that cannot be read stays, and is tried again when the model changes."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(objectName="observation-box")
+        super().__init__()
+        self.setObjectName("observation-box")
         self.document = document
-        self.line = QLineEdit(maxLength=2**25, accessibleName=tr("Observations"))
+        self.line = widgets.named(QLineEdit(maxLength=2**25), tr("Observations"))
         self.line.setObjectName("observations")
         self.line.setToolTip(tr("Type or paste them. A semicolon starts another sequence."))
         self.line.editingFinished.connect(self._commit)
