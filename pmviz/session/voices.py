@@ -44,8 +44,8 @@ class Learning(Record):
 
     method: Literal["adapt", "scratch"] = "adapt"
     topology: Literal["left-to-right", "skips", "full"] = "left-to-right"
-    states: int = Field(Recipe.states, ge=1, le=MAX_STATES)
-    mixtures: int = Field(Recipe.mixtures, ge=1, le=MAX_MIXTURES)
+    states: int = Field(default=Recipe.states, ge=1, le=MAX_STATES)
+    mixtures: int = Field(default=Recipe.mixtures, ge=1, le=MAX_MIXTURES)
 
     def learning_keys(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in Learning.model_fields}

@@ -165,7 +165,9 @@ class Axes:
         self.painter.setPen(_pen("page", 1.5))
         self.painter.setBrush(theme().colour(role))
         radius = 5 * theme().scale
-        self.painter.drawEllipse(QPointF(self.across(x), self.down(y)), radius, radius)
+        self.painter.drawEllipse(
+            QPointF(float(self.across(x)), float(self.down(y))), radius, radius
+        )
 
     def frame(self, role: Role = "line", width: float = 1) -> None:
         self.painter.setPen(_pen(role, width))

@@ -101,8 +101,9 @@ class Evidence(Explained):
         last = hearing.voice.states + 1
         axes = _timeline(painter, lower, hearing, (-0.7, last + 0.7))
         axes.y_ticks(theme().px(_GUTTER))
-        corners = np.repeat(hearing.edges(), 2)[1:-1]
-        axes.curve(corners, np.repeat(match.path, 2).astype(float), WINNER, 3)
+        firsts = [0, *borders(match.path)]
+        corners = np.repeat(hearing.edges()[[*firsts, -1]], 2)[1:-1]
+        axes.curve(corners, np.repeat(match.path[firsts], 2).astype(float), WINNER, 3)
         axes.frame()
         axes.tag(tr("The state at each frame"), WINNER)
         self._cursor(painter, area, hearing)

@@ -1,16 +1,29 @@
 """What the back row reads: the digits heard, or the digit to say."""
 
+from functools import cache
+
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter, QPainterPath, QTransform
 
 from pmviz.explain.digits import WINNER, Hearing
+from pmviz.explain.palette import Role
 from pmviz.i18n import tr
-from pmviz.ui.sound.painting import CENTRE, fill, text_width, write
+from pmviz.ui.sound.painting import fill, text_width, write
 from pmviz.ui.sound.surface import Surface
 from pmviz.ui.theme import BODY, LARGE, theme
 
 _SMALLEST = 44  # past this, a long string scrolls
 _WIDTH = 0.72  # of a digit's tile, in ems
+_OUTLINE_SIZE = 400
+
+
+@cache
+def _outline(letter: str) -> QPainterPath:
+    """Centred on the origin. Drawn as text, a large glyph shifts slightly from paint to paint."""
+    font, path = theme().font(bold=True), QPainterPath()
+    font.setPixelSize(_OUTLINE_SIZE)
+    path.addText(-QFontMetricsF(font).horizontalAdvance(letter) / 2, 0, font, letter)
+    return path.translated(0, -path.boundingRect().center().y())
 
 
 class Headline(Surface):
@@ -34,7 +47,7 @@ class Headline(Surface):
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        scale, px, count = theme().scale, theme().px, len(self.text)
+        px, count = theme().px, len(self.text)
         fitting = area.width() / (_WIDTH * max(count, 1))
         size = min(0.92 * area.height(), max(fitting, px(_SMALLEST)))
         width = _WIDTH * size
@@ -48,15 +61,7 @@ class Headline(Surface):
             if lit:
                 fill(painter, tile, theme().wash(role), 10)
             more = (place == 0 < first) or (place == shown - 1 and index < count - 1)
-            write(
-                painter,
-                tile,
-                "…" if more else letter,
-                role,
-                size / scale / (1 + more),
-                True,
-                CENTRE,
-            )
+            _letter(painter, tile, "…" if more else letter, role, size / (1 + more))
             if self._chosen is not None:
                 self.offer(tile, "word", index + 1)
         self._write_lines(painter, area.adjusted(count * width + px(14) * bool(count), 0, 0, 0))
@@ -71,3 +76,8 @@ class Headline(Surface):
         painter.setFont(theme().font(BODY))
         painter.setPen(theme().colour("muted"))
         painter.drawText(area.adjusted(0, upper.height(), 0, 0), Qt.TextFlag.TextWordWrap, below)
+
+
+def _letter(painter: QPainter, tile: QRectF, letter: str, role: Role, size: float) -> None:
+    shape = QTransform.fromScale(size / _OUTLINE_SIZE, size / _OUTLINE_SIZE).map(_outline(letter))
+    painter.fillPath(shape.translated(tile.center()), theme().colour(role))
