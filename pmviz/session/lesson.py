@@ -10,7 +10,7 @@ from pydantic import Field, PlainValidator
 from pmviz.errors import InputError
 from pmviz.explain.explanation import Explanation
 from pmviz.explain.latex import without_answer
-from pmviz.i18n import Text, tr
+from pmviz.i18n import LANGUAGES, Text, language, tr
 from pmviz.resources import ASSETS
 from pmviz.session.cards import check_card
 from pmviz.session.fields import Words, local_path, spoken
@@ -55,6 +55,12 @@ class Showing(Record):
     steps: Positions | None = None
     predict: Positions = ()
 
+    def changes(self, code: str) -> dict[str, Any]:
+        """A table `set.zh` holds keys for that language alone, such as the names of states."""
+        shared = {key: value for key, value in self.set.items() if not _for_language(key, value)}
+        own = self.set[code] if _for_language(code, self.set.get(code)) else {}
+        return shared | own | ({"step_by": self.step_by} if self.step_by else {})
+
 
 class Slide(Showing):
     title: Words = ""
@@ -65,6 +71,11 @@ class Slide(Showing):
     arithmetic: bool = True
     listen: bool = False
     then: tuple[Showing, ...] = Field((), max_length=MAX_CHANGES)
+
+    @property
+    def follows_language(self) -> bool:
+        showings = (self, *self.then)
+        return any(_for_language(*item) for showing in showings for item in showing.set.items())
 
 
 class _LessonKeys(Record):
@@ -107,7 +118,7 @@ class Lesson:
     def slide_title(self, number: int) -> str:
         return spoken(self.slides[number].title) or tr("Slide {number}", number=number + 1)
 
-    def scenes(self, number: int) -> list[Scene]:
+    def scenes(self, number: int, code: str | None = None) -> list[Scene]:
         """The slide's scene, then that scene after each scripted change."""
         slide = self.slides[number]
         if slide.scene is None:
@@ -118,7 +129,7 @@ class Lesson:
             scenes = [parse_scene(keys, folder)]
             for place, showing in enumerate((slide, *slide.then)):
                 key = "then.set" if place else "set"
-                changes = showing.set | ({"step_by": showing.step_by} if showing.step_by else {})
+                changes = showing.changes(code or language())
                 if not changes:
                     scenes.append(scenes[-1])
                     continue
@@ -170,8 +181,9 @@ def load_lesson(path: Path) -> Lesson:
         except InputError as error:
             raise _on_slide(number, error) from error
     lesson = Lesson(path, keys.title, tuple(slides))
-    for number in range(len(slides)):
-        lesson.scenes(number)
+    for number, slide in enumerate(slides):
+        for code in LANGUAGES if slide.follows_language else [language()]:
+            lesson.scenes(number, code)
     return lesson
 
 
@@ -191,6 +203,10 @@ def bundled_lessons() -> dict[str, Path]:
     """By the name that the command line takes: 03-knn.toml is lesson-knn."""
     paths = sorted(BUNDLED.glob("*.toml"))
     return {f"lesson-{path.stem.partition('-')[2]}": path for path in paths}
+
+
+def _for_language(key: str, value: Any) -> bool:
+    return key in LANGUAGES and isinstance(value, dict)
 
 
 def _unset(value: Any) -> bool:

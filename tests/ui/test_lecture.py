@@ -1,7 +1,10 @@
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSpinBox
 
 from pmviz.session.lesson import bundled_lessons, load_lesson
+from pmviz.ui.lecture.slide import SlideView
 from pmviz.ui.settle import settle
 from pmviz.ui.theme import SMALL, theme
 from tests.support.driving import button, choose, click, press, reactivate
@@ -165,3 +168,49 @@ def test_editing_a_bundled_lesson_edits_a_copy(window):
     click(window, button(window, "Delete this slide"))
     assert bundled.read_bytes() == before
     assert len(window.lecture.lesson.slides) == len(load_lesson(bundled).slides) - 1
+
+
+def test_names_follow_the_language_in_place_but_never_over_a_what_if(window):
+    window.files.open(bundled_lessons()["lesson-welcome"])
+    settle(window)
+    press(window, "PgDown", "PgDown")
+    window.set_language("zh")
+    settle(window)
+    assert (place(window), window.document.scene.states[0]) == ((1, 1), "雨")
+    window.document.edit(start=[0.5, 0, 0.5])
+    window.set_language("en")
+    settle(window)
+    assert window.document.scene.start.tolist() == [0.5, 0, 0.5]
+
+
+def test_the_picture_holds_still_and_gets_the_room_that_the_arithmetic_leaves(window):
+    window.files.open(bundled_lessons()["lesson-welcome"])
+    settle(window)
+    heights = set()
+    for _ in range(4):
+        press(window, "PgDown")
+        heights.add(window.slides.stage.pictures.height())
+    press(window, "W")
+    assert len(heights) == 1
+    assert window.slides.stage.pictures.height() < min(heights)
+    press(window, "R", "PgDown")
+    assert not window.slides.stage.explanation.isVisible()
+    press(window, "W")
+    assert window.slides.stage.explanation.isVisible()
+
+
+def test_the_next_slide_is_built_before_it_is_asked_for(window, qtbot):
+    qtbot.waitUntil(lambda: len(window.findChildren(SlideView)) == 2)
+    built = window.findChildren(SlideView)
+    QTest.keyClick(window, Qt.Key.Key_PageDown)
+    assert window.slides.slide in built
+    assert window.document.moment.scene.kind == "kmeans"
+
+
+def test_jumping_far_takes_the_old_slides_down(window):
+    window.files.open(bundled_lessons()["lesson-kmeans"])
+    for number in (2, 7, 2):
+        settle(window)
+        window.lecture.go_to(number)
+    settle(window)
+    assert {view.prepared.number for view in window.findChildren(SlideView)} <= {1, 2, 3}

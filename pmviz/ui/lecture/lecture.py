@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from pmviz.errors import InputError
 from pmviz.explain.explanation import Explanation
+from pmviz.i18n import language
 from pmviz.session.lesson import Beat, Lesson, explanations
 from pmviz.session.scene import Scene
 from pmviz.ui.background import WITHIN_A_FRAME, in_background
@@ -59,6 +60,7 @@ class Lecture(QObject):
         self._preparing: set[int] = set()
         self._presses: deque[int] = deque()
         self._listened = False
+        self._language = language()
         number, beat = map(int, str(settings().value(self._place_key(), "0 0")).split())
         self.number = self.beat_number = 0
         self.go_to(number, beat)
@@ -128,6 +130,17 @@ class Lecture(QObject):
         self.moved.emit()
         self._drop(list(old.values()))
         self.go_to(number)
+
+    def follow_language(self) -> None:
+        """Solve again the slides whose names depend on it, but not one that the user has changed."""
+        if self._language == language():
+            return
+        self._language = language()
+        stale = {n for n in self.prepared if self.lesson.slides[n].follows_language}
+        edited = self.off_script
+        self._drop([self.prepared.pop(n) for n in stale - ({self.number} if edited else set())])
+        if stale and not edited:
+            self.go_to(self.number, self.beat_number)
 
     def close(self) -> None:
         self._drop(list(self.prepared.values()))

@@ -27,6 +27,7 @@ class LectureView(widgets.Surface):
         super().__init__("slide")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.lecture, self._window = lecture, window
+        lecture.follow_language()
         self._views: dict[Prepared, SlideView] = {}
         self._shown: SlideView | None = None
         self._empty = widgets.label(role="caption", wrap=True)

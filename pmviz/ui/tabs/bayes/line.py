@@ -97,9 +97,10 @@ class LinePane(Canvas):
         edges, (low, high) = np.r_[-np.inf, rule.thresholds, np.inf], span(line)
         for action, left, right in zip(rule.actions, edges, edges[1:], strict=False):
             if min(right, high) - max(left, low) > (high - low) / 9:
-                middle = (min(right, high) + max(left, low)) / 2
+                share = 0.62 if left > low else 0.5  # clear of the threshold's own label
+                middle = share * min(right, high) + (1 - share) * max(left, low)
                 name = tr("Decide: {name}", name=scene.action_names()[action])
-                marks.append(Tag(middle, 0.83 * top, name, roles="text"))
+                marks.append(Tag(middle, 0.92 * top, name, roles="text"))
             for j in np.flatnonzero(loss[action]).tolist() if overall else ():
                 places = np.unique(_places(line, j).clip(left, right))
                 marks.append(

@@ -49,7 +49,7 @@ class Board(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        low, narrow = self.height() < theme().px(340), self.width() < theme().px(560)
+        low, narrow = self.height() < theme().px(340), self.width() < theme().px(660)
         parts: dict[str, list[QWidget]] = {
             "probability": [self.diagram, self.tape, self.chart],
             "sample": [self.diagram, self.ruler, self.chart, *([] if low else [self.tape])],
