@@ -79,6 +79,8 @@ class Stage(widgets.Surface):
 
     def retire(self) -> None:
         """Stop following the document, which goes on with another stage."""
+        if self.sheet:
+            self.sheet.tables.commit()
         self.view.finish_animation()
         self._slow.stop()
         self.document.changed.disconnect(self._scene_changed)
@@ -106,6 +108,12 @@ class Stage(widgets.Surface):
         self._question = question
         if moment := self.document.moment:
             self._explain(moment)
+
+    def leave(self) -> None:
+        """The user goes elsewhere. An answer that is being typed is kept."""
+        self.view.leave()
+        if self.sheet:
+            self.sheet.tables.commit()
 
     def toggle_sheet(self) -> None:
         """Check my work, or go back to the picture."""

@@ -330,7 +330,7 @@ class Window(QWidget):
 
     def _leave(self) -> None:
         if self.stage:
-            self.stage.view.leave()
+            self.stage.leave()
 
     def _add_document(self, scene: Scene, path: Path | None, restore: bool = False) -> None:
         document = self.documents[scene.kind] = Document(scene, path, self)

@@ -12,6 +12,7 @@ from pmviz.models.hmm.sheets import LOG_SMALLEST_FLOAT
 from pmviz.session.practice import gaussians, givens
 from pmviz.session.practice.exercise import (
     THREE_DECIMALS,
+    Entry,
     Exercise,
     Step,
     Way,
@@ -161,7 +162,7 @@ class _Decision:
 
     def _add_risks(self) -> None:
         sheet, actions, decision = self.sheet, self.scene.action_names(), self.asked.by_risk
-        rows = [
+        rows: list[list[Entry]] = [
             [
                 *(fixed(loss, role="transition") for loss in self.scene.loss[i]),
                 sheet.add(

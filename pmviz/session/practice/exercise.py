@@ -22,6 +22,8 @@ class Way(NamedTuple):
 
     slip: Slip | None
     chosen: Callable[[str], Choices]
+    other_form: bool = False
+    """Where textbooks have two forms of a rule, which round differently: the second."""
 
 
 class Step(NamedTuple):
@@ -129,6 +131,10 @@ def fixed(
     value: float, edit: Callable[[Any, str], Scene] | None = None, role: Role = "text"
 ) -> Fixed:
     return Fixed(num(value, GIVEN_DIGITS), edit, role)
+
+
+def reaching(scene: Any, iteration: int) -> Any:
+    return scene.replace(iterations=iteration) if scene.iterations < iteration else scene
 
 
 def too_large(cause: Text) -> InputError:

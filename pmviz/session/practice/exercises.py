@@ -35,7 +35,8 @@ def worked_out(scene: Scene, exercise: Exercise, cell: Cell) -> tuple[Scene, int
     for _ in range(_MOST_WORK):
         if not run.solved:
             run.advance()
-    index = max(min(cell.step.find(run) or 0, run.count() - 1), 0)
+    found, last = cell.step.find(run), max(run.count() - 1, 0)
+    index = last if found is None else min(found, last)  # the run may have converged sooner
     for size in (shown.step_by, *run.step_sizes()):
         run.scene = shown.replace(step_by=size)
         if run.stop_before(index) == index:

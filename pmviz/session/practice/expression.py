@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import reduce
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from pmviz.explain.palette import Role
 
 TIE = 1e-10  # relative difference below which two numbers are equal
 _LARGEST_EXPONENT = 700.0
+_FEW_FACTORS = 4
 
 
 class Span(NamedTuple):
@@ -121,11 +122,21 @@ class Arithmetic:
             return point(expr.value) if short else self._round(point(expr.value), expr.digits)
         if isinstance(expr, Best):
             return self._best(expr)
-        parts = [self._part(part) for part in expr.parts]
         if expr.name == "product":
-            first = reduce(lambda one, other: self._round(_times(one, other)), parts[:-1])
-            return _times(first, parts[-1])
-        return _OPERATIONS[expr.name](*parts)
+            return self._product([self._part(factor) for factor in _factors(expr)])
+        return _OPERATIONS[expr.name](*map(self._part, expr.parts))
+
+    def _product(self, factors: list[Span]) -> Span:
+        """A few factors may have been multiplied in any order."""
+        if len(factors) == 2:
+            return _times(*factors)
+        any_order = self.digits and not self.always and len(factors) <= _FEW_FACTORS
+        firsts = combinations(range(len(factors)), 2) if any_order else [(0, 1)]
+        products = []
+        for i, j in firsts:
+            rest = [span for k, span in enumerate(factors) if k not in (i, j)]
+            products.append(self._product([self._round(_times(factors[i], factors[j])), *rest]))
+        return hull(*products)
 
     def _part(self, expr: Expr) -> Value:
         value = self.of(expr)
@@ -152,6 +163,12 @@ class Arithmetic:
         return frozenset(o for o, span in spans.items() if span.high >= bar - TIE * abs(bar))
 
 
+def _factors(expr: Expr) -> list[Expr]:
+    if isinstance(expr, Op) and expr.name == "product":
+        return [factor for part in expr.parts for factor in _factors(part)]
+    return [expr]
+
+
 def _times(one: Span, other: Span) -> Span:
     corners = [a * b for a in one for b in other]
     return Span(min(corners), max(corners))
@@ -168,7 +185,7 @@ def _size(span: Span) -> Span:
     return Span(max(span.low, -span.high, 0), max(-span.low, span.high))
 
 
-_OPERATIONS: dict[str, Callable[..., Value]] = {
+_OPERATIONS: dict[str, Any] = {
     "sum": lambda *spans: Span(*map(sum, zip(*spans, strict=True))),
     "max": lambda *spans: Span(*map(max, zip(*spans, strict=True))),
     "either": hull,

@@ -45,18 +45,6 @@ def comment(marking: Marking, cell: Cell) -> str:
     return text
 
 
-def inputs(marking: Marking, cell: Cell) -> list[str]:
-    """The keys of the cells that this one is worked out from."""
-    chosen: list[str] = []
-
-    def read(key: str) -> frozenset[int]:
-        chosen.append(key)
-        return marking.value(key)
-
-    refs = [leaf.key for leaf in leaves(cell.rule(Way(None, read))) if isinstance(leaf, Ref)]
-    return list(dict.fromkeys([*chosen, *refs]))
-
-
 def hint(marking: Marking, cell: Cell, stage: int) -> Explanation:
     """1: what goes in. 2: the formula. 3: the formula with its numbers, short of the result."""
     rule = cell.rule(Way(None, marking.value))
@@ -76,7 +64,7 @@ def hint(marking: Marking, cell: Cell, stage: int) -> Explanation:
     if stage == 1:
         named = [symbol(leaf) for leaf in leaves(rule) if isinstance(leaf, Ref) or leaf.symbol]
         names = list(
-            dict.fromkeys(named or [marking.cells[k].symbol for k in inputs(marking, cell)])
+            dict.fromkeys(named or [marking.cells[k].symbol for k in marking.inputs(cell)])
         )
         if not names:
             return Explanation(cell.advice)

@@ -18,6 +18,7 @@ from pmviz.session.practice.exercise import (
     Way,
     fixed,
     new,
+    reaching,
     require_at_most,
 )
 from pmviz.session.practice.expression import Expr, Given, op, product, total
@@ -35,7 +36,13 @@ def exercise(scene: GMMScene, iteration: int) -> Exercise:
     givens.small_data(scene)
     require_at_most(scene.k, givens.MAX_GROUPS, Text("components"))
     task = tr("Work out each point's responsibilities γ, and from them the new mixture.")
-    sheet = Exercise(tr("One iteration of EM"), task, scene.replace(method="em"), _SLIPS, iteration)
+    sheet = Exercise(
+        tr("One iteration of EM"),
+        task,
+        reaching(scene, iteration).replace(method="em"),
+        _SLIPS,
+        iteration,
+    )
     _Iteration(sheet, iteration).add()
     return sheet
 

@@ -21,6 +21,7 @@ from pmviz.session.practice.exercise import (
     Way,
     fixed,
     new,
+    reaching,
     require_at_most,
 )
 from pmviz.session.practice.expression import Expr, Given, op, total
@@ -58,7 +59,9 @@ def exercise(scene: HmmScene, iteration: int) -> Exercise:
     algorithm = NEAREST.get(scene.algorithm, scene.algorithm)
     scene, training = scene.replace(algorithm=algorithm), algorithm == "baum-welch"
     sequences = scene.sequences()
-    if not training:
+    if training:
+        scene = reaching(scene, iteration)
+    else:
         sequences = (sequences[min(scene.sequence, len(sequences)) - 1],)
     require_at_most(len(scene.start), MAX_STATES, Text("states"))
     require_at_most(max(map(len, sequences)), MAX_TIMES, Text("observations in a sequence"))
@@ -229,11 +232,16 @@ class Update:
 
     def _move(self, i: int, j: int, way: Way) -> Expr:
         back = way.slip is Slip.TRANSPOSED and self.model.chain.transition[j, i] > 0
-        move = (j, i) if back else (i, j)
-        moves = total(each.ref("xi", t, *move) for each in self.trellises for t in each.times[:-1])
+        moves = self._moves(j, i) if back else self._moves(i, j)
+        if self.model.chain.end is None and way.other_form:
+            onward = np.flatnonzero(self.model.chain.transition[i]).tolist()
+            return _over(moves, total(self._moves(i, k) for k in onward), way)
         if self.model.chain.end is None:
             return _over(moves, total(self._gammas(i, way.slip is not Slip.LAST_TIME)), way)
         return _over(moves, self._visits(i, way), way)
+
+    def _moves(self, i: int, j: int) -> Expr:
+        return total(each.ref("xi", t, i, j) for each in self.trellises for t in each.times[:-1])
 
     def _ending(self, i: int, _: int, way: Way) -> Expr:
         endings = total(each.ref("gamma", each.last, i) for each in self.trellises)

@@ -10,7 +10,7 @@ from pmviz.i18n import Text, tr
 from pmviz.models import kmeans
 from pmviz.models.kmeans_cloud import squared_distances
 from pmviz.session.practice import givens
-from pmviz.session.practice.exercise import Exercise, Step, Way, new, require_at_most
+from pmviz.session.practice.exercise import Exercise, Step, Way, new, reaching, require_at_most
 from pmviz.session.practice.expression import TIE, Best, Expr, Given, op, total
 from pmviz.session.practice.gaussians import indices, point_coordinate
 from pmviz.session.practice.slips import Slip
@@ -27,7 +27,9 @@ def exercise(scene: KMeansScene, iteration: int) -> Exercise:
     require_at_most(scene.k, givens.MAX_GROUPS, Text("centres"))
     title = tr("One iteration of K-means")
     task = tr("Give each point to its nearest centre, then move the centres and work out J.")
-    sheet = Exercise(title, task, scene.replace(method="k-means"), _SLIPS, iteration)
+    sheet = Exercise(
+        title, task, reaching(scene, iteration).replace(method="k-means"), _SLIPS, iteration
+    )
     _Iteration(sheet, iteration).add()
     return sheet
 

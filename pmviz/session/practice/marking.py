@@ -10,10 +10,13 @@ from pmviz.errors import InputError
 from pmviz.session.practice.exercise import Cell, Exercise, Way
 from pmviz.session.practice.expression import (
     Arithmetic,
+    Choices,
+    Ref,
     Span,
     Value,
     growth,
     hull,
+    leaves,
     point,
     rounded,
     rounded_log,
@@ -23,6 +26,7 @@ from pmviz.session.practice.slips import Slip
 
 FEWEST_DIGITS = 2  # an answer is held to this many, however few were typed
 WORKING_DIGITS = 3  # what a student may round to along the way
+_UNSEEN = 0.002
 _NOISE = 1e-9
 
 Lookup = Callable[[str], Value]
@@ -55,13 +59,15 @@ class Marking:
         self.marks: dict[str, Mark] = {}
         self._typed: dict[str, Value] = {}
         self._exact: dict[str, Value] = {}
-        self._forked = False
+        self._forked = self._gaps = False
+        self._spoilt = cache(self._is_spoilt)
         self._fair = cache(self._fair_values)
         self._carried = cache(self._carried_value)
         self._own = cache(self._own_value)
         for key, cell in self.cells.items():
             self._exact[key] = self._exact_value(cell)
             self.marks[key] = self._mark(cell, answers.get(key, ""))
+            self._gaps |= key not in self._typed
             if cell.options and cell.binding:
                 self._settle_choice(cell)
 
@@ -75,6 +81,23 @@ class Marking:
     def value(self, key: str) -> Value:
         """The student's own if it is right, and otherwise the right one."""
         return self._typed[key] if self._is_right(key) else self._exact[key]
+
+    def inputs(self, cell: Cell) -> list[str]:
+        """The keys of the cells that this one is worked out from."""
+        keys: list[str] = []
+
+        def chosen(key: str) -> Choices:
+            keys.append(key)
+            return self._typed.get(key, self._exact[key])
+
+        rule = cell.rule(Way(None, chosen))
+        keys += [leaf.key for leaf in leaves(rule) if isinstance(leaf, Ref)]
+        return list(dict.fromkeys(keys))
+
+    def _is_spoilt(self, key: str) -> bool:
+        if key in self._typed:
+            return not self._is_right(key)
+        return any(map(self._spoilt, self.inputs(self.cells[key])))
 
     def _is_right(self, key: str) -> bool:
         return self.marks[key].verdict is Verdict.RIGHT
@@ -102,20 +125,24 @@ class Marking:
         digits = max(number.digits if number else 0, WORKING_DIGITS)
         fits, exact = partial(_fits, typed, cell), self._exact[cell.key]
 
-        if fits(exact) or fits(hull(exact, _worked(cell, self._fair, None, digits))):
+        def comes_of(lookup: Lookup, slip: Slip | None = None) -> bool:
+            arithmetic = Arithmetic(lookup, digits, logs=cell.logarithm)
+            forms = (False,) if slip else (False, True)
+            return any(fits(arithmetic.of(cell.rule(Way(slip, lookup, form)))) for form in forms)
+
+        if (number and fits(exact)) or comes_of(self._fair):
             return Mark(Verdict.RIGHT)
         own = partial(self._own, None)
-        if self.first_fault and fits(_worked(cell, own, None, digits)):
+        if any(map(self._spoilt, self.inputs(cell))) and comes_of(own):
             return Mark(Verdict.FOLLOWS)
         slips = tuple(
             slip
             for slip in self.exercise.slips
             # Where earlier cells are empty, the slip may have been made in them too.
-            if fits(_worked(cell, own, slip, digits))
-            or fits(_worked(cell, partial(self._own, slip), slip, digits))
+            if comes_of(own, slip) or (self._gaps and comes_of(partial(self._own, slip), slip))
         )
         if number and not slips:
-            roughly = hull(exact, _worked(cell, self._fair, None, WORKING_DIGITS))
+            roughly = _worked(cell, self._fair, None, WORKING_DIGITS)
             if _is_close(number, _as_asked(roughly, cell)):
                 return Mark(Verdict.CLOSE)
             slips = tuple(_slips_of_writing(number, cell, _worked(cell, own)))[:1]
@@ -126,7 +153,8 @@ class Marking:
         exact, cell = self._exact[key], self.cells[key]
         if cell.options:
             return hull(exact, self.value(key))
-        return hull(exact, self._carried(False, key), self._carried(True, key))
+        carried = hull(exact, self._carried(False, key), self._carried(True, key))
+        return carried if self._is_right(key) else hull(carried, _unseen(exact))
 
     def _carried_value(self, every_part: bool, key: str) -> Value:
         """What was typed; or else what rounding each cell, or every part of each, comes to."""
@@ -145,7 +173,15 @@ class Marking:
         if key in self._typed:
             loose = self._is_right(key) and not self.cells[key].options
             return hull(self._typed[key], self._exact[key]) if loose else self._typed[key]
-        return _worked(self.cells[key], partial(self._own, slip), slip)
+        value = _worked(self.cells[key], partial(self._own, slip), slip)
+        return value if self.cells[key].options else _unseen(value)
+
+
+def _unseen(span: Span) -> Span:
+    """With room for rounding that was done on paper, unless there was nothing to round."""
+    if math.isclose(span.low, rounded(span.high, WORKING_DIGITS)):
+        return span
+    return Span(span.low - _UNSEEN * abs(span.low), span.high + _UNSEEN * abs(span.high))
 
 
 def _worked(

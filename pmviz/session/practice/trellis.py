@@ -180,8 +180,13 @@ class Trellis:
             )
 
     def _arriving(self, table: str, t: int, j: int, way: Way) -> Expr:
-        arrived = _combined(table, way, self._ways_in(table, t, j, way)) if t else self._pi(j, way)
-        return product([arrived, self._b(j, t, way, wrong_time=t - 1 if t else min(1, self.last))])
+        emitted = self._b(j, t, way, wrong_time=t - 1 if t else min(1, self.last))
+        if t == 0:
+            return product([self._pi(j, way), emitted])
+        ways = self._ways_in(table, t, j, way)
+        if way.other_form:
+            return _combined(table, way, (product([each, emitted]) for each in ways))
+        return product([_combined(table, way, ways), emitted])
 
     def _ways_in(self, table: str, t: int, j: int, way: Way) -> list[Expr]:
         return [product([self.ref(table, t - 1, i), self._a(i, j, way)]) for i in self.states]
@@ -209,14 +214,16 @@ class Trellis:
         alpha = self.ref("alpha", t, i)
         if way.slip is Slip.NO_BETA:
             return op("ratio", alpha, total(self.ref("alpha", t, j) for j in self.states))
-        return self._share(product([alpha, self.ref("beta", t, i)]), way)
+        return self._share(product([alpha, self.ref("beta", t, i)]), t, way)
 
     def _xi(self, t: int, i: int, j: int, way: Way) -> Expr:
         onward = self._onward(t, i, j, way)
-        return self._share(product([self.ref("alpha", t, i), onward]), way)
+        return self._share(product([self.ref("alpha", t, i), onward]), t, way)
 
-    def _share(self, joint: Expr, way: Way) -> Expr:
-        return joint if way.slip is Slip.NOT_NORMALISED else op("ratio", joint, self.ref("P"))
+    def _share(self, joint: Expr, t: int, way: Way) -> Expr:
+        column = (product([self.ref("alpha", t, i), self.ref("beta", t, i)]) for i in self.states)
+        whole = total(column) if way.other_form else self.ref("P")
+        return joint if way.slip is Slip.NOT_NORMALISED else op("ratio", joint, whole)
 
     def _pointer(self, t: int, j: int, way: Way) -> Expr:
         return Best(dict(enumerate(self._ways_in("delta", t, j, way))))
@@ -257,7 +264,7 @@ class Trellis:
         return Given(self.chain.end.item(i), rf"a_{{{i + 1},\mathrm{{end}}}}", "transition")
 
     def _add(
-        self, table: str, at: tuple[int, ...], value: float, rule: Any, advice: str, **more: Any
+        self, table: str, at: tuple[int, ...], value: Any, rule: Any, advice: str, **more: Any
     ) -> None:
         symbol = rf"\{table}_{{{at[0] + 1}}}({','.join(str(state + 1) for state in at[1:])})"
         name, step = cell_name(table, *at), self.locate(table, *at)

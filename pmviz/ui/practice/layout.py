@@ -34,7 +34,7 @@ class Spot:
 @dataclass
 class Layout:
     zoom: float = 1.0
-    size: QSize = field(default_factory=QSize)
+    size: QSize = field(default_factory=lambda: QSize(0, 0))
     spots: dict[str, Spot] = field(default_factory=dict)
     """By the cell's key. Givens get keys of their own."""
     titles: list[tuple[QRectF, str]] = field(default_factory=list)

@@ -76,7 +76,8 @@ def paint_tables(
     if current := layout.spots.get(filling.current or ""):
         painter.setPen(QPen(theme().colour("accent", 1 if focused else 0.5), layout.px(2)))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect(current.area.adjusted(0.5, 0.5, -0.5, -0.5), *[layout.px(7)] * 2)
+        ring = current.area.adjusted(0.5, 0.5, -0.5, -0.5)
+        painter.drawRoundedRect(ring, layout.px(7), layout.px(7))
 
 
 def symbol(verdict: Verdict, size: int, ratio: float) -> QPixmap:

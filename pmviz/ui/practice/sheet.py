@@ -92,7 +92,8 @@ class Sheet(QWidget):
         heading = widgets.row(self.title, self._iterations, widgets.STRETCH, self.score, gap=18)
 
         self.tables, self.remarks = Tables(), Remarks()
-        self._scroller = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setFrameShape(QScrollArea.Shape.NoFrame)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setWidget(self.tables)
         self._scroller.viewport().setAutoFillBackground(False)
@@ -206,7 +207,7 @@ class Sheet(QWidget):
             if marked.get(key) == practice.answers.get(key)
         }
         fault = marking.first_fault if marking.first_fault in verdicts else None
-        lit = feedback.inputs(marking, cell) if cell and practice.hint else ()
+        lit = marking.inputs(cell) if cell and practice.hint else ()
         moved = current != self.tables.filling.current
         self.tables.fill(Filling(practice.answers, verdicts, fault, current, lit))
         if moved:

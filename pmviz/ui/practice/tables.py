@@ -25,6 +25,7 @@ _ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)
 }  # fmt: skip
 _ENTER = (Key.Key_Return, Key.Key_Enter)
+_TO_ANOTHER_WINDOW = Qt.FocusReason.ActiveWindowFocusReason  # such as a calculator
 _OFF_LINE = 4  # how much more a step sideways counts than a step ahead
 
 
@@ -45,6 +46,7 @@ class Tables(QWidget):
         self._editing: str | None = None
         self._by_typing = False
         self.editor = widgets.named(QLineEdit(self, maxLength=MAX_LENGTH), tr("Your answer"))
+        self.editor.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.editor.hide()
         self.editor.installEventFilter(self)
 
@@ -125,17 +127,12 @@ class Tables(QWidget):
 
     def eventFilter(self, watched: QObject, event: Any) -> bool:
         kind = event.type()
-        if kind == QEvent.Type.FocusOut and event.reason() not in (
-            Qt.FocusReason.PopupFocusReason,
-            Qt.FocusReason.ActiveWindowFocusReason,
-        ):
+        if kind == QEvent.Type.FocusOut and event.reason() != _TO_ANOTHER_WINDOW:
             self.commit()
         elif kind == QEvent.Type.ShortcutOverride and event.key() == Key.Key_Escape:
             event.accept()
             return True
-        elif kind == QEvent.Type.Shortcut or (
-            kind == QEvent.Type.ShortcutOverride and event.matches(Standard.Save)
-        ):
+        elif kind == QEvent.Type.ShortcutOverride and event.matches(Standard.Save):
             self.commit()
         elif kind == QEvent.Type.KeyPress:
             return self._edit_key(event)
