@@ -132,7 +132,7 @@ class Lecture(QObject):
         self.go_to(number)
 
     def follow_language(self) -> None:
-        """Solve again the slides whose names depend on it, but not one that the user has changed."""
+        """Solve again the slides whose names depend on it, but not one the user has changed."""
         if self._language == language():
             return
         self._language = language()
