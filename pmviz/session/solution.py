@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from pmviz.explain.explanation import Explanation, Table
@@ -14,7 +15,7 @@ from pmviz.i18n import tr
 from pmviz.session.fields import spoken
 from pmviz.session.kinds import KINDS
 from pmviz.session.run import Run
-from pmviz.session.writeup.writer import GIVEN_DIGITS, Fact, writer_for
+from pmviz.session.writeup.writer import Fact, exact, writer_for
 
 MAX_STEPS = 400
 MAX_ROWS, ROWS_OF_MORE = 100, 20
@@ -59,7 +60,7 @@ def worked_solution(run: Run[Any]) -> Solution:
         return WorkedStep(
             f"{position}. {run.label(index)}",
             replace(explanation, sentence=_on_paper(explanation.sentence)),
-            table and _for_reading(table, WORKING_DIGITS),
+            table and _for_reading(table, partial(num, digits=WORKING_DIGITS)),
         )
 
     if len(stops) <= MAX_STEPS:
@@ -75,13 +76,14 @@ def worked_solution(run: Run[Any]) -> Solution:
     givens = writer.givens()
     given_tables = [given for given in givens if isinstance(given, Table)]
     found = [table for table in run.tables() if not _is_among(table, given_tables)]
+    found.sort(key=lambda table: table.per_point)
     return Solution(
         title,
         _on_paper(spoken(run.scene.note)),
         [given for given in givens if isinstance(given, Fact)],
-        [_for_reading(table, GIVEN_DIGITS) for table in given_tables],
+        [_for_reading(table, exact) for table in given_tables],
         steps,
-        [_for_reading(table) for table in sorted(found, key=lambda table: table.per_point)],
+        [_for_reading(table, partial(num, digits=TABLE_DIGITS)) for table in found],
     )
 
 
@@ -144,10 +146,10 @@ def _is_among(table: Table, others: list[Table]) -> bool:
     return any(table.title == other.title and table.rows == other.rows for other in others)
 
 
-def _for_reading(table: Table, digits: int = TABLE_DIGITS) -> Table:
+def _for_reading(table: Table, written: Callable[[float], str]) -> Table:
     def cut(row: Any) -> list[str]:
         cells = row if len(row) <= MAX_COLUMNS else [*row[: MAX_COLUMNS - 2], "…", row[-1]]
-        return [cell if isinstance(cell, str) else num(cell, digits) for cell in cells]
+        return [cell if isinstance(cell, str) else written(cell) for cell in cells]
 
     count, title = len(table.rows), table.title
     shown = count if count <= MAX_ROWS else ROWS_OF_MORE

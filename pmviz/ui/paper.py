@@ -170,15 +170,15 @@ def _tables(tables: list[Table], left: float = 0) -> list[_Strip]:
     x, room = float(_WIDTH), _WIDTH - left
     for table in tables:
         for panel, widths in panels(table, measure, room):
-            width = max(sum(widths), measure(panel.title))
-            parts = _folded(panel, int((room + _TABLE_GAP) // (width + _TABLE_GAP)))
+            parts = _folded(panel, int((room + _TABLE_GAP) // (sum(widths) + _TABLE_GAP)))
+            width = max(sum(widths), measure(panel.title) * (len(parts) == 1))
             x = _WIDTH if len(parts) > 1 else x
             for part in parts:
                 short = len(part.rows) <= _ROWS_KEPT_WHOLE
                 if not short or x + width > _WIDTH:
                     shelves.append([])
                     x = left
-                shelves[-1].append((x, _table(part, widths, width)))
+                shelves[-1].append((x, _table(part, widths, room if len(parts) > 1 else width)))
                 x += width + _TABLE_GAP if short else _WIDTH
             x = _WIDTH if len(parts) > 1 else x
     return [strip for shelf in shelves for strip in _spaced(_shelf(shelf), 12)]

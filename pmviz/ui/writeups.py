@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QMenu
 
 from pmviz.errors import InputError
@@ -70,7 +70,7 @@ class WriteUps(QObject):
         self._with_run(self, write, copied, self._window.banner.complain)
 
     def list_tables(self, menu: QMenu) -> None:
-        """Fill a menu with the run's tables, as soon as they are known."""
+        """The menu gets the run's tables when it is first opened."""
         waiting = menu.addAction(tr("Working…"))
         waiting.setEnabled(False)
 
@@ -85,7 +85,10 @@ class WriteUps(QObject):
                 action = menu.addAction(sheet.title.replace("&", "&&") + "…")
                 action.triggered.connect(lambda *_, sheet=sheet: self._ask_for_table(sheet))
 
-        self._with_run(menu, find, found, lambda _: waiting.setText(tr("No steps")))
+        menu.aboutToShow.connect(
+            lambda: self._with_run(menu, find, found, lambda _: waiting.setText(tr("No steps"))),
+            Qt.ConnectionType.SingleShotConnection,
+        )
 
     def _ask_for_table(self, sheet: "Sheet") -> None:
         def save(path: Path) -> None:

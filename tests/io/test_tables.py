@@ -313,3 +313,18 @@ def test_words_with_a_name_each_stay_apart_and_spaces_get_their_own_question():
     assert read(named, label="island").class_names == ("Biscoe", "Dream")
     with pytest.raises(Question, match="names hold spaces"):
         read(b"sepal length petal length\n" + b"5.1 3.5\n" * 4)
+
+
+@pytest.mark.parametrize("header", ["", "species length width\n"])
+@pytest.mark.parametrize("others", [1, 3])
+def test_a_label_with_spaces_may_come_first(header, others):
+    text = header + ("Iris setosa 5.1 3.5\n" + "other 6.3 3.3\n" * others) * 4
+    chosen = read(text.encode(), label="species" if header else "x1")
+    assert (chosen.class_names, chosen.left_out) == (("Iris setosa", "other"), 0)
+    assert chosen.points[:2].tolist() == [[5.1, 3.5], [6.3, 3.3]]
+
+
+@pytest.mark.parametrize(("header", "gap"), [("", 1), ("Student No,a,b\n", 3)])
+def test_student_numbers_are_not_features(header, gap):
+    text = header + "".join(f"{20210001 + gap * i},{i % 3}.5,{i % 5}\n" for i in range(12))
+    assert read(text.encode()).points[0].tolist() == [0.5, 0]

@@ -131,9 +131,9 @@ def test_saving_the_labels(open_window, tmp_path):
     window = open_window("gmm-penguins")
     menu = button(window, "Export").menu()
     menu.popup(window.rect().center())
-    settle(window, 60)
     tables = next(action for action in menu.actions() if "CSV" in action.text()).menu()
     tables.popup(window.rect().center())
+    settle(window, 60)
     first = tables.actions()[0]
     QTest.mouseClick(tables, Qt.MouseButton.LeftButton, pos=tables.actionGeometry(first).center())
     menu.close()

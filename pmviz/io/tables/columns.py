@@ -12,7 +12,7 @@ from pmviz.i18n import Text
 from pmviz.io.tables import cells
 from pmviz.io.tables.layout import Layout, decimal_question
 from pmviz.io.tables.options import check_size
-from pmviz.io.tables.rows import SPACES, Row, chunks, split
+from pmviz.io.tables.rows import SPACES, Row, chunks, joining_words, split
 from pmviz.io.tables.table import NO_WORD
 from pmviz.models.arrays import Floats
 
@@ -130,6 +130,8 @@ def fit(row: Row, layout: Layout) -> list[str]:
         return found + [""] * (width - len(found))
     if not "".join(found[width:]).strip():
         return found[:width]
+    if layout.separator == SPACES and len(joined := joining_words(found)) == width:
+        return joined
     if layout.separator == SPACES and not any(map(cells.is_number, found[width - 1 :])):
         return [*found[: width - 1], " ".join(found[width - 1 :])]
     raise InputError(

@@ -16,11 +16,12 @@ def own_rows(content: bytes, options: ReadOptions, table: Table) -> list[list[st
     becomes a plain number, since the copy is separated by commas.
     """
     text, layout, _ = laid_out(content, options)
-    line, cells = layout.first_line, {}
+    line, cells, wanted = layout.first_line, {}, set(table.lines.tolist())
     for chunk in chunks(text):
         for row in split(chunk, layout.separator, line):
-            whole = len(row.cells) == len(layout.names)
-            cells[row.line] = row.cells if whole or row.cells[0][:2] == "# " else fit(row, layout)
+            if row.line in wanted:
+                short = len(layout.names) - len(row.cells)
+                cells[row.line] = row.cells + [""] * short if short >= 0 else fit(row, layout)
         line += chunk.count("\n")
     found = [cells[line] for line in table.lines.tolist()]
     columns = [

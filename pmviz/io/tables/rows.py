@@ -92,20 +92,23 @@ def _swallows_rows(joined: str, separator: str, width: int) -> bool:
 
 
 def with_whole_labels(rows: list[Row]) -> list[Row]:
-    """Where spaces separate, the words that end a row are one label, such as “Iris setosa”,
-    unless a header has a name for each of them."""
+    """Where spaces separate, several words at either end of a row are one label, such as
+    “Iris setosa”, unless a header has a name for each of them."""
     data = _with_numbers(rows)
-    header = [row for row in rows if data and row.line < data[0].line][-1:]
-    if header and len(header[0].cells) >= usual_width(rows):
+    later = data[len(data) // 2 :]  # titles come first
+    header = [row for row in rows if later and row.line < later[0].line and row not in data][-1:]
+    if header and all(len(row.cells) <= len(header[0].cells) for row in later):
         return rows
-    return [Row(line, _with_whole_label(cells)) for line, cells in rows]
+    return [Row(line, joining_words(cells)) for line, cells in rows]
 
 
-def _with_whole_label(cells: list[str]) -> list[str]:
-    first = len(cells)
-    while first and is_word(cells[first - 1]):
-        first -= 1
-    return [*cells[:first], " ".join(cells[first:])] if 0 < first < len(cells) else cells
+def joining_words(cells: list[str]) -> list[str]:
+    values = [place for place, cell in enumerate(cells) if not is_word(cell)]
+    if not values:
+        return cells
+    first, last = values[0], values[-1] + 1
+    before, after = " ".join(cells[:first]), " ".join(cells[last:])
+    return [before] * bool(before) + cells[first:last] + [after] * bool(after)
 
 
 def usual_width(rows: list[Row]) -> int:

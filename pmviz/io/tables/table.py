@@ -18,6 +18,7 @@ _FEW = 10
 
 _ID_NAME = re.compile(
     r"(.*[ _.-])?(id|index|idx)|no\.?|nr\.?|#|row|rownames?|unnamed: 0|.*(序号|编号|学号)"
+    r"|(student|sample|patient|case|roll|serial)[ _]?(no\.?|number)|学生号|工号|考号|样本号"
 )
 _DATE_NAME = re.compile(r"(.*[ _])?date|.*日期")
 _AXIS_NAME = re.compile(r"[xyzt]\d?|time")
@@ -116,7 +117,8 @@ def looks_like_id(name: str, values: Floats, first_of_many: bool) -> bool:
     if _ID_NAME.fullmatch(cells.key(name)) or re.search("[a-z](ID|Id)$", name):
         known = values[~np.isnan(values)]
         return bool(np.all(known == np.round(known))) and 2 * len(np.unique(known)) > len(known)
-    counts_rows = values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
+    serial = values[0] in (0, 1) or values[0] >= 100_000  # a student number, and not a year
+    counts_rows = serial and np.array_equal(values, values[0] + np.arange(len(values)))
     return first_of_many and counts_rows and not _AXIS_NAME.fullmatch(cells.key(name))
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from math import ceil
 
 from pmviz.explain.explanation import Table
 from pmviz.explain.latex import atoms
@@ -10,6 +11,7 @@ from pmviz.i18n import tr
 from pmviz.session.solution import Solution, is_numeric, letter_width, panels
 
 _PAGE_LETTERS, _WIDEST_COLUMN, _COLUMN_GAP = 88, 40, 3
+_ROWS_IN_A_PIECE = 12
 _LONG_FORMULA, _LONG_ATOM = 100, 100  # letters of source
 _CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _PREAMBLE = r"""% !TEX program = xelatex
@@ -17,24 +19,28 @@ _PREAMBLE = r"""% !TEX program = xelatex
 \usepackage[margin=22mm]{geometry}
 \usepackage{amsmath,amssymb,fontspec,xcolor,array,booktabs,longtable,adjustbox,needspace,parskip}
 \newcommand{\step}[1]{\par\medskip\needspace{5\baselineskip}\textbf{#1}\quad}
-\newcommand{\heading}[1]{\par\medskip\needspace{6\baselineskip}\textbf{#1}\par\nobreak}
+\newenvironment{tables}{\par\small\raggedright\lineskip=10pt}{\par}
+\newcommand{\maybreak}{\penalty600 }
 \newcommand{\worked}[1]{\par\nobreak{\raggedright\leftskip=2em\hangindent=2em\lineskiplimit=3pt
   \lineskip=5pt\relpenalty=0\binoppenalty=300 $\displaystyle #1$\par}}
 \newcommand{\fitted}[1]{\adjustbox{max width=0.85\linewidth}{$\displaystyle #1$}}
-\setlength{\LTpre}{4pt}\setlength{\LTpost}{4pt}\setlength{\LTleft}{2em}
+\setlength{\LTpre}{4pt}\setlength{\LTpost}{4pt}\setlength{\LTleft}{0pt}
 \setcounter{MaxMatrixCols}{100}
 \sloppy"""
 _TEXT = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}",
-
-        "`": r"\textasciigrave{}",
-        "[": "{[}",
-        "*": "{*}",
-        "\u00a0": "~",
-        "␣": r"\textvisiblespace{}"
-    ,
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
+    "[": "{[}",
+    "*": "{*}",
+    "\u00a0": "~",
+    "␣": r"\textvisiblespace{}",
 }
 _MATH = {
     "−": "-", "×": r"\times", "‖": r"\|", "∣": r"\mid", "≤": r"\le", "≥": r"\ge", "≠": r"\ne",
@@ -102,12 +108,12 @@ def _body(solution: Solution) -> str:
         ]
         begin = rf"\begin{{longtable}}{{@{{}}{column}{{30mm}}{column}{{122mm}}@{{}}}}"
         blocks.append("\n".join([begin, *rows, r"\end{longtable}"]))
-    blocks += [*map(_table, solution.given_tables), rf"\section*{{{tr('Solution')}}}"]
+    blocks += [_tables(solution.given_tables), rf"\section*{{{tr('Solution')}}}"]
     for step in solution.steps:
         lines = [rf"\step{{{escaped(step.heading)}}}", escaped(step.explanation.sentence)]
         lines += [rf"\worked{{{_breakable(latex)}}}" for latex in step.explanation.formulas]
-        blocks += ["\n".join(lines), _table(step.table) if step.table else ""]
-    blocks += [rf"\section*{{{tr('Results')}}}", *map(_table, solution.tables)]
+        blocks += ["\n".join(lines), _tables([step.table] if step.table else [])]
+    blocks += [rf"\section*{{{tr('Results')}}}", _tables(solution.tables)]
     return "\n\n".join(filter(None, blocks))
 
 
@@ -120,29 +126,41 @@ def _breakable(latex: str) -> str:
         wide = len(re.sub(r"\\textcolor\{\w+\}", "", atom)) > _LONG_ATOM
         pieces.append(rf"\fitted{{{atom}}}" if wide else atom)
         if atom in (",", r"\quad", r"\qquad"):
-            pieces.append(r"\allowbreak")
-    source = " ".join(pieces).replace(r", \allowbreak \quad", r",\quad")
+            pieces.append(r"\maybreak" if atom == "," else r"\allowbreak")
+    source = " ".join(pieces).replace(r", \maybreak \quad", r",\quad")
     return re.sub(r"(?<=[(\[]) | (?=[)\],(])", "", source)
 
 
-def _table(table: Table) -> str:
-    parts = panels(
-        table, lambda text: min(letter_width(text), _WIDEST_COLUMN) + _COLUMN_GAP, _PAGE_LETTERS
+def _tables(tables: list[Table]) -> str:
+    """Each is cut into pieces that flow across the page like words."""
+    pieces = []
+    for table in tables:
+        for panel, widths in panels(table, _column_width, _PAGE_LETTERS):
+            count = len(panel.rows)
+            size = ceil(count / ceil(count / _ROWS_IN_A_PIECE)) if count else 1
+            pieces += [r"\par\medskip"] * (size < count and bool(pieces))
+            for first in range(0, count or 1, size):
+                title = escaped(table.title) if first == 0 else r"\strut" * bool(table.title)
+                pieces.append(_piece(panel, widths, title, slice(first, first + size)))
+    return "\n".join([r"\begin{tables}", *pieces, r"\end{tables}"]) if pieces else ""
+
+
+def _column_width(text: str) -> int:
+    return min(letter_width(text), _WIDEST_COLUMN) + _COLUMN_GAP
+
+
+def _piece(table: Table, widths: list[float], title: str, rows: slice) -> str:
+    kinds = [
+        rf">{{\raggedright\arraybackslash}}p{{{_WIDEST_COLUMN / 2 - 2:g}em}}"
+        if width >= _WIDEST_COLUMN + _COLUMN_GAP
+        else "lr"[is_numeric(table, column)]
+        for column, width in enumerate(widths)
+    ]
+    header, *body = (
+        " & ".join(escaped(str(cell)) for cell in row) + r" \\"
+        for row in (table.header, *table.rows[rows])
     )
-    blocks = [rf"\heading{{{escaped(table.title)}}}"] if table.title else []
-    for part, widths in parts:
-        kinds = [
-            rf">{{\raggedright\arraybackslash}}p{{{_WIDEST_COLUMN / 2 - 2:g}em}}"
-            if width >= _WIDEST_COLUMN + _COLUMN_GAP
-            else "lr"[is_numeric(part, column)]
-            for column, width in enumerate(widths)
-        ]
-        header, *rows = (
-            " & ".join(escaped(str(cell)) for cell in row) + r" \\"
-            for row in (part.header, *part.rows)
-        )
-        top = [header, r"\midrule"] if part.header else []
-        lines = [rf"{{\small\begin{{longtable}}{{{''.join(kinds)}}}", r"\toprule", *top]
-        lines += [r"\endhead", r"\bottomrule", r"\endfoot", *rows, r"\end{longtable}}"]
-        blocks.append("\n".join(lines))
-    return "\n".join(blocks)
+    lines = [rf"\begin{{tabular}}[t]{{{''.join(kinds)}}}"]
+    lines += [rf"\multicolumn{{{len(kinds)}}}{{@{{}}l}}{{\textbf{{{title}}}}} \\"] * bool(title)
+    lines += [r"\toprule", *[header, r"\midrule"] * bool(table.header), *body, r"\bottomrule"]
+    return "\n".join([*lines, r"\end{tabular}\quad"])

@@ -6,13 +6,13 @@ from importlib.util import find_spec
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pmviz.explain.explanation import Table
-from pmviz.explain.numbers import num, nums
+from pmviz.explain.numbers import num
 from pmviz.i18n import tr
 from pmviz.session.fields import Attachment
 from pmviz.session.run import Run
 from pmviz.session.writeup.script import Code, Script
 
-GIVEN_DIGITS = 10
+_TYPED_DIGITS, _ROUNDED_DIGITS = 10, 6
 MOST_LISTED = 200
 NO_BREAK = "\u00a0"
 
@@ -62,9 +62,7 @@ class Writer(Generic[RunT]):
 
     def _keys(self) -> dict[str, Any]:
         unwanted = {"format", "kind", *self.scene.DISPLAY}
-        return self.scene.model_dump(
-            exclude=unwanted, exclude_unset=True, exclude_none=True
-        )
+        return self.scene.model_dump(exclude=unwanted, exclude_unset=True, exclude_none=True)
 
 
 def writer_for(run: Run[Any]) -> Writer[Any]:
@@ -73,12 +71,14 @@ def writer_for(run: Run[Any]) -> Writer[Any]:
 
 
 def exact(value: float) -> str:
-    """A given number, as it was typed."""
-    return num(value, GIVEN_DIGITS)
+    """A number as it was typed. One that was drawn or worked out is rounded."""
+    typed = float(f"{value:.{_TYPED_DIGITS}g}") == value
+    return num(value, _TYPED_DIGITS if typed else _ROUNDED_DIGITS)
 
 
 def place(values: Iterable[float]) -> str:
-    return nums(values, GIVEN_DIGITS)
+    parts = list(map(exact, values))
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 
 def equations(**values: float) -> str:

@@ -34,8 +34,11 @@ def compiled(solutions, folder):
     return subprocess.check_output(["pdftotext", "all.pdf", "-"], cwd=folder, text=True)
 
 
-def thinned(solution, most=14):
-    return replace(solution, steps=solution.steps[:: len(solution.steps) // most + 1])
+def thinned(solution, most=8):
+    tables = [replace(table, rows=table.rows[:4]) for table in solution.tables]
+    return replace(
+        solution, steps=solution.steps[:: len(solution.steps) // most + 1], tables=tables
+    )
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

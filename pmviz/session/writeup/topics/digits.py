@@ -4,7 +4,7 @@ from typing import Any
 
 from pmviz.i18n import LANGUAGES, tr
 from pmviz.session.writeup.script import Code, Script, keywords, literal
-from pmviz.session.writeup.writer import Fact, Given, Writer
+from pmviz.session.writeup.writer import Fact, Given, Writer, listed
 from pmviz.speech.recognition import MAX_WORD_SECONDS
 
 
@@ -15,7 +15,8 @@ class DigitsWriter(Writer[Any]):
         if scene.task != "recognise":
             return [spoken, Fact(tr("Takes"), str(len(scene.takes)))]
         voice = (scene.voice_name or scene.voice.name) if scene.voice else tr("The bundled voice")
-        heard = scene.data.name if scene.data else tr("Microphone")
+        files = [scene.data] if scene.data else [word.file for word in scene.words]
+        heard = listed(list(dict.fromkeys(file.name for file in files)))
         return [Fact(tr("Data"), heard), spoken, Fact(tr("Voice"), voice)]
 
     def python(self, script: Script) -> None:

@@ -9,6 +9,8 @@ from pmviz.session.writeup.script import Script, keywords, literal
 from pmviz.session.writeup.writer import Fact, Given, Writer, equations, exact
 from pmviz.speech.mfcc import TEXTBOOK
 
+_NAMED = ("emphasis", "frame_ms", "step_ms", "filters", "low_hz", "high_hz", "coefficients")
+
 
 class MfccWriter(Writer[MfccRun]):
     def givens(self) -> list[Given]:
@@ -24,22 +26,28 @@ class MfccWriter(Writer[MfccRun]):
             Fact(tr("Frames"), frames),
             Fact(tr("Mel filters"), f"{scene.filters}, {band}"),
             Fact(tr("Coefficients"), str(scene.coefficients)),
+            *(
+                Fact(key, exact(value))
+                for key, value in self._changed().items()
+                if key not in _NAMED
+            ),
         ]
+
+    def _changed(self) -> dict[str, float]:
+        """The settings that differ from the textbook's."""
+        usual, used = asdict(TEXTBOOK), asdict(self.scene.settings)
+        return {key: value for key, value in used.items() if value != usual[key]}
 
     def python(self, script: Script) -> None:
         scene = self.scene
         script.uses("pmviz.io.sound", "read_sound")
         script.uses("pmviz.speech", "mfcc as stages")
-        usual = asdict(TEXTBOOK)
-        changed = {
-            key: value for key, value in asdict(scene.settings).items() if value != usual[key]
-        }
         span = f"{literal(scene.start)}, {literal(scene.start + MAX_SHOWN_SECONDS)}"
         script.add(
             f"sound = read_sound({script.path(scene.data)})",
             f"clip = sound.between({span}).at_rate({self.run.analysis.sound.rate})",
             "",
-            f"analysis = stages.mfcc(clip, stages.Settings({keywords(**changed)}))",
+            f"analysis = stages.mfcc(clip, stages.Settings({keywords(**self._changed())}))",
         )
         script.show(mfcc="analysis.normalised", features="analysis.features")
 
