@@ -68,7 +68,8 @@ class Observations:
     def text(self, digits: int | None = None) -> str:
         """As it would be typed, with numbers in full or rounded."""
         if self.symbols:
-            gap = " " if all(len(symbol) == 1 for symbol in self.symbols) else ", "
+            letters = all(len(symbol) == 1 for symbol in self.symbols)
+            gap = " " * (len(self.arrays) == 1) if letters else ", "
             return "; ".join(map(gap.join, self.lists()))
         return "; ".join(
             " ".join(_vector_text(x, digits) for x in sequence) for sequence in self.lists()

@@ -137,6 +137,9 @@ class Table(QTableView):
         each = room // max(width, 1)
         crowded = each < px(_LEAST_WIDTH - 10)
         self.horizontalHeader().setDefaultSectionSize(px(_LEAST_WIDTH) if crowded else each)
+        bars = Qt.ScrollBarPolicy.ScrollBarAlwaysOff, Qt.ScrollBarPolicy.ScrollBarAlwaysOn
+        self.setHorizontalScrollBarPolicy(bars[crowded])
+        self.setVerticalScrollBarPolicy(bars[height > _MOST_ROWS])
         above = px(ROW_HEIGHT - 2) * bool(columns)
         self.setFixedHeight(min(height, _MOST_ROWS) * px(ROW_HEIGHT) + above + 2 + bar * crowded)
 

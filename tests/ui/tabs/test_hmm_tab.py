@@ -200,6 +200,15 @@ def test_topologies_and_emissions_are_chosen(open_window):
         assert not problems(window)
 
 
+def test_no_row_of_a_small_table_is_cut_off_when_the_panel_begins_to_scroll(open_window):
+    window = open_window("many-sequences")
+    click(window, button(window, "Training"))
+    for key in ("start", "transition", "emission"):
+        editor = view(window).editor.tables[key]
+        corner = editor.cells.index(editor.cells.rowCount() - 1, editor.cells.columnCount() - 1)
+        assert editor.table.viewport().rect().contains(editor.table.visualRect(corner))
+
+
 def test_the_curtain_hides_the_path(open_window, written):
     window = open_window("urns")
     trellis = view(window).trellis

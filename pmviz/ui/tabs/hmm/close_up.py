@@ -255,6 +255,7 @@ class CloseUp:
             return
         line, lost = self.grid.edge(*edge), self._has_lost(edge)
         size = self.grid.text_size - (len(text) > 5) - (not self.grid.labelled)
+        size = SMALL - 1 if self.grid.row < theme().px(30) else size
         width, height = text_width(text, size, not lost) + theme().px(7), theme().px(size + 3)
         # Edges that meet in one cell are told apart best away from it.
         meeting = self.sight.focus is not None and len(self.sight.edges) > 1

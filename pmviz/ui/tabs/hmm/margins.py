@@ -1,5 +1,7 @@
 """Around the trellis: times and observations above, names beside, strips and the overview below."""
 
+import re
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPen
@@ -84,6 +86,8 @@ def draw_names(ink: Ink, grid: Grid) -> None:
         area, name = box(room / 2, grid.y(state), room, grid.row), sight.notation.states[state]
         size = min(grid.text_size, max(grid.row * every / theme().scale - 1, SMALL - 2))
         numbered = name not in (str(state + 1), f"S{state + 1}") and grid.row > px(44)
+        if name != f"S{state + 1}" and re.fullmatch(r"S\d+", name):
+            name, numbered = f"{name} ({state + 1})", False
         ink.text(area, name, state, size, True, RIGHT)
         if numbered:  # formulas know it by its number
             ink.text(

@@ -10,6 +10,7 @@ from pmviz.ui import widgets
 from pmviz.ui.document import Document
 from pmviz.ui.theme import theme
 
+_MOST_DIMENSIONS = 4
 _MOST_SHOWN = 2000  # symbols or numbers; of a longer sequence the box shows the count
 
 
@@ -77,6 +78,9 @@ def _described(scene: HmmScene) -> tuple[str, str]:
         return "", scene.data.name if scene.data else ""
     if not observed.count:
         return "", tr("Type them here")
-    if observed.count * max(scene.dimensions, 1) > _MOST_SHOWN:
+    if (
+        scene.dimensions > _MOST_DIMENSIONS
+        or observed.count * max(scene.dimensions, 1) > _MOST_SHOWN
+    ):
         return "", tr("{count:,} observations", count=observed.count)
     return observed.text(digits=4 if scene.is_drawn else None), ""
