@@ -129,7 +129,8 @@ class Document(QObject):
 
     def _push(self, state: "_State", gesture: object, run: Run[Any] | None = None) -> None:
         dragging = gesture is not None and gesture == self._gesture
-        self.history.push(_Swap(self, self._state(), dragging))
+        if not dragging:  # not `mergeWith`: PySide never frees a command that was merged
+            self.history.push(_Swap(self, self._state()))
         self._restore(state, dragging, run)
         self._gesture = gesture
 
@@ -153,16 +154,10 @@ _State = tuple[Scene, int, Path | None, Scene]
 class _Swap(QUndoCommand):
     """Holds the state on the other side of an edit, and trades it for the present one."""
 
-    def __init__(self, document: Document, other: _State, continues: bool) -> None:
+    def __init__(self, document: Document, other: _State) -> None:
         super().__init__()
-        self.document, self.other, self.continues = document, other, continues
+        self.document, self.other = document, other
         self.undone = False
-
-    def id(self) -> int:
-        return 1
-
-    def mergeWith(self, later: QUndoCommand, /) -> bool:
-        return isinstance(later, _Swap) and later.continues
 
     def undo(self) -> None:
         self.undone = True

@@ -1,5 +1,7 @@
+import gc
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -87,10 +89,13 @@ def test_long_listening_keeps_the_latest_words_in_a_history_that_does_not_grow(u
     user.press("Listen")
     user.say(clip(1), clip(2))
     history = user.window.document.history
-    undos = history.count()
+    undos, early = history.count(), weakref.ref(user.scene.words[-1].file)
     user.say(*[clip(3), clip(4)] * (MAX_WORDS // 2))
     assert user.view.headline.text == "34" * (MAX_WORDS // 2)
     assert history.count() == undos
+    user.say(clip(5), clip(6), clip(7))
+    gc.collect()
+    assert early() is None
 
 
 @pytest.mark.parametrize(
