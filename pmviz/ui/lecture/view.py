@@ -1,5 +1,6 @@
 """A lesson in the window: the contents, the current slide, and a line of buttons."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -9,7 +10,7 @@ from pmviz.errors import InputError
 from pmviz.i18n import tr
 from pmviz.session.fields import local_path
 from pmviz.session.samples import locate
-from pmviz.ui import widgets
+from pmviz.ui import formula, widgets
 from pmviz.ui.lecture.contents import Contents
 from pmviz.ui.lecture.lecture import Lecture, Prepared
 from pmviz.ui.lecture.slide import SlideView
@@ -40,10 +41,11 @@ class LectureView(widgets.Surface):
         self.setLayout(widgets.row(self.contents, right, gap=0))
         self.contents.setVisible(lecture.contents_open and not window.presenting)
 
-        self._ahead = QTimer(self, singleShot=True, interval=_BEFORE_BUILDING_AHEAD_MS)
+        self._ahead = QTimer(self, singleShot=True)
+        self._building: Iterator[bool] | None = None
         self._ahead.timeout.connect(self.build_ahead)
         lecture.moved.connect(self._show)
-        lecture.readied.connect(self._ahead.start)
+        lecture.readied.connect(self._build_ahead_soon)
         lecture.listening_wanted.connect(self._listen)
         lecture.ended.connect(self._go_on)
         self._show()
@@ -65,20 +67,37 @@ class LectureView(widgets.Surface):
         lecture.moved.disconnect(self._show)
         lecture.listening_wanted.disconnect(self._listen)
         lecture.ended.disconnect(self._go_on)
-        lecture.readied.disconnect(self._ahead.start)
+        lecture.readied.disconnect(self._build_ahead_soon)
         self._ahead.stop()
         for view in self._views.values():
             view.retire()
         widgets.discard(self)
 
     def build_ahead(self) -> None:
-        """Build and draw the next slide out of sight."""
+        """Build and draw the next slide out of sight, a piece at a time to let keys through."""
+        self._building = self._building or self._pieces()
+        if next(self._building, False):
+            self._ahead.start(0)
+        else:
+            self._building = None
+
+    def _build_ahead_soon(self) -> None:
+        self._building = None
+        self._ahead.start(_BEFORE_BUILDING_AHEAD_MS)
+
+    def _pieces(self) -> Iterator[bool]:
         prepared = self.lecture.prepared.get(self.lecture.number + 1)
-        if prepared and prepared not in self._views:
-            view = self._view_of(prepared)
-            view.show_beat(prepared.beats[0])
-            view.resize(self._stack.size())
-            view.grab()
+        if prepared is None or prepared in self._views:
+            return
+        for explanation in prepared.explanations:
+            for latex in explanation.formulas:
+                formula.typeset(latex)
+            yield True
+        view = self._view_of(prepared)
+        yield True
+        view.show_beat(prepared.beats[0])
+        view.resize(self._stack.size())
+        view.grab()
 
     def _footer(self) -> QWidget:
         lecture, window = self.lecture, self._window
@@ -133,7 +152,7 @@ class LectureView(widgets.Surface):
         self._return.setVisible(lecture.off_script)
         self._what_if.setEnabled(self.stage is not None)
         self.contents.sync()
-        self._ahead.start()
+        self._build_ahead_soon()
 
     def _view_of(self, prepared: Prepared) -> SlideView:
         if prepared not in self._views:
