@@ -15,7 +15,7 @@ from pmviz.ui.stage import Stage
 from pmviz.ui.theme import theme
 
 PANEL_WIDTH = 296
-_LARGEST_WORDED = 1.15  # at a larger scale the player has room only for an icon
+_MOST_SCALE_FOR_PLAYER = 1.15  # with larger text it has no room for another button
 
 
 def control_panel() -> tuple[QScrollArea, QVBoxLayout]:
@@ -60,7 +60,7 @@ class Page(QWidget):
         document.changed.connect(self.name_example)
         self.name_example()
         if document.scene.kind in PRACTISED:
-            self._offer_practice()
+            self._offer_practice(inside)
         self.stage.start()
 
     def put_beside(self, pin: QWidget) -> None:
@@ -74,17 +74,21 @@ class Page(QWidget):
         self.examples.setPlaceholderText(own or tr("My own"))
         self.examples.setCurrentIndex(paths.index(document.path) if document.path in paths else -1)
 
-    def _offer_practice(self) -> None:
+    def _offer_practice(self, panel: QVBoxLayout) -> None:
         name = tr("Check my work")
-        button = widgets.button(name * (theme().scale <= _LARGEST_WORDED), self.stage.toggle_sheet)
+        button = self._practise = widgets.button(name, self.stage.toggle_sheet)
         button.setIcon(theme().icon("pencil-line"))
         button.setToolTip(f"{name}  ({PRACTICE_KEY})")
-        self.player.add_button(widgets.named(button, name))
+        if theme().scale > _MOST_SCALE_FOR_PLAYER:
+            panel.insertWidget(1, button)
+        else:
+            self.player.add_button(button)
         self.document.changed.connect(self._show_player)
         self._show_player()
 
     def _show_player(self) -> None:
-        self.player.setVisible(not self.document.scene.practising)
+        for part in (self.player, self._practise):
+            part.setVisible(not self.document.scene.practising)
 
     def _chosen(self, index: int) -> None:
         self.player.pause()

@@ -38,7 +38,7 @@ _SLIPS = (
     Slip.COLUMN_BEST, Slip.NOT_NORMALISED, Slip.TRANSPOSED, Slip.NO_EMISSION, Slip.WRONG_SYMBOL,
     Slip.SUM_FOR_MAX, Slip.MAX_FOR_SUM, Slip.NO_END, Slip.NO_START, Slip.NO_TRANSITION,
     Slip.WRONG_STATE, Slip.WRONG_POINTER, Slip.NO_BETA, Slip.LAST_TIME, Slip.NOT_LAST_TIME,
-    Slip.OLD_MEAN,
+    Slip.OLD_MEAN, Slip.SCALED,
 )  # fmt: skip
 _WORDS = {
     "forward": (Text("Forward algorithm"), Text("Fill in α from left to right, then P(O | λ).")),

@@ -19,6 +19,7 @@ class Slip(Enum):
     MAX_FOR_SUM = Text("only the best way is kept, where all of them should be added up")
     COLUMN_BEST = Text("you take the largest δ of the column instead of following the pointers")
     WRONG_POINTER = Text("the pointer is read one column too early")
+    SCALED = Text("the column is scaled to add up to 1, where the raw values are asked for")
     NO_BETA = Text("β is left out, so that the later observations do not count")
     LAST_TIME = Text("the sum below the line includes the last time, from which no move is made")
     NOT_LAST_TIME = Text("the sum below the line leaves out the last time")

@@ -180,6 +180,9 @@ class Trellis:
             )
 
     def _arriving(self, table: str, t: int, j: int, way: Way) -> Expr:
+        if way.slip is Slip.SCALED:
+            column = [self._arriving(table, t, k, way._replace(slip=None)) for k in self.states]
+            return op("ratio", column[j], total(column))
         emitted = self._b(j, t, way, wrong_time=t - 1 if t else min(1, self.last))
         if t == 0:
             return product([self._pi(j, way), emitted])

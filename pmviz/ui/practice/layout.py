@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 from pmviz.session.practice.exercise import NOTHING, Cell, Entry, Fixed, Grid
 from pmviz.ui.theme import BODY, theme
 
-_ZOOMS = (1.5, 1.35, 1.2, 1.1, 1.0, 0.9)
+_ZOOMS = (1.8, 1.5, 1.35, 1.2, 1.1, 1.0, 0.9)
 _ROW, _HEADING, _ANSWER, _NARROW_ANSWER, _WIDEST = 33, 25, 104, 76, 170
 _MARGIN, _ACROSS, _DOWN = 18, 30, 14
 _LONG_TABLE, _SHORT_ROW = 9, 27

@@ -144,9 +144,15 @@ def test_the_tolerance_follows_the_digits(text, verdict):
 
 
 @pytest.mark.parametrize(
-    ("text", "slip"), [("0", "ROUNDED_AWAY"), ("0.00146", "DECIMAL_POINT"), ("-4.227", "LOGARITHM")]
+    ("text", "slip"),
+    [
+        ("0", "ROUNDED_AWAY"),
+        ("0.00146", "DECIMAL_POINT"),
+        ("-4.227", "LOGARITHM"),
+        ("0.888", "SCALED"),
+    ],
 )
-def test_slips_of_writing(text, slip):
+def test_the_right_number_in_the_wrong_form(text, slip):
     assert Marking(exercise_of(FORWARD), {"alpha-3-2": text}).marks["alpha-3-2"].slips == (
         Slip[slip],
     )
