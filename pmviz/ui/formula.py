@@ -242,6 +242,7 @@ def _outline(latex: str) -> tuple[str, float, float, float]:
         math = ziamath.Latex(_UNSPACED.get(latex, latex), size=_DRAWN_AT, color=_INK, inline=True)
         bounds, svg = math.node.bbox, math.svg()
         width = 0.5 * _DRAWN_AT if latex.isdigit() else max(math.node.xadvance(), bounds.xmax)
+    svg = svg.replace("<svg ", '<svg stroke-width="0" ', 1)  # or Qt outlines each glyph in a PDF
     return svg, width / _DRAWN_AT, bounds.ymax / _DRAWN_AT, -bounds.ymin / _DRAWN_AT
 
 
