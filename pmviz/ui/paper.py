@@ -255,7 +255,7 @@ def _paragraph(
     return [_Strip(_LEADING * size, partial(draw, index=i)) for i in range(layout.lineCount())]
 
 
-def _side_by_side(columns: list[tuple[float, list[_Strip]]]) -> list[_Strip]:
+def _side_by_side(columns: Sequence[tuple[float, list[_Strip]]]) -> list[_Strip]:
     def across(index: int) -> _Strip:
         parts = [_moved(strips[index], x) for x, strips in columns if index < len(strips)]
         return _Strip(

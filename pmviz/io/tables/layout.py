@@ -223,6 +223,7 @@ def _width_question(header: Row, data: Row, separator: str) -> Question:
         ),
         SPACES: Text("If names hold spaces, put them in quotes or save the table with tabs."),
     }
+    cause = causes.get(separator, Text("Give each column a name."))
     return Question(
         Text(
             "Line {line} has {names} names, but line {next} has {values} values. {cause} "
@@ -231,7 +232,7 @@ def _width_question(header: Row, data: Row, separator: str) -> Question:
             names=len(header.cells),
             next=data.line,
             values=len(data.cells),
-            cause=causes.get(separator, Text("Give each column a name.")),
+            cause=cause,
         ),
         (Text("It is a title"), {"header": 0}),
     )

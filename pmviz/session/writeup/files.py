@@ -1,5 +1,6 @@
 """The write-ups that need no Qt, by the suffix of their file."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +9,18 @@ from pmviz.i18n import Text, tr
 from pmviz.io.files import write_bytes
 from pmviz.session.kinds import KINDS
 from pmviz.session.run import Run
-from pmviz.session.solution import as_text, worked_solution
+from pmviz.session.solution import Solution, as_text, worked_solution
 from pmviz.session.writeup.latex import as_latex
 from pmviz.session.writeup.markdown import as_markdown
 from pmviz.session.writeup.script import Script
 from pmviz.session.writeup.sheets import Sheet
 from pmviz.session.writeup.writer import writer_for
 
-DOCUMENTS = {".md": as_markdown, ".tex": as_latex, ".txt": as_text}
+DOCUMENTS: dict[str, Callable[[Solution], str]] = {
+    ".md": as_markdown,
+    ".tex": as_latex,
+    ".txt": as_text,
+}
 
 
 def python_script(run: Run[Any], folder: Path | None = None) -> Script:

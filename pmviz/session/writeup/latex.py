@@ -133,7 +133,7 @@ def _breakable(latex: str) -> str:
 
 def _tables(tables: list[Table]) -> str:
     """Each is cut into pieces that flow across the page like words."""
-    pieces = []
+    pieces: list[str] = []
     for table in tables:
         for panel, widths in panels(table, _column_width, _PAGE_LETTERS):
             count = len(panel.rows)

@@ -47,7 +47,7 @@ class PointWriter(Writer[RunT]):
         if not classes or data.labels is None:
             return givens + ([Fact(tr("Points"), places("x", data.raw))] if small else [])
         for j, name in enumerate(data.class_names):
-            rows = np.flatnonzero(data.labels == j)
+            rows = np.flatnonzero(data.labels == j).tolist()
             if small and len(rows):
                 members = listed([f"{numbered('x', i)} = {place(data.raw[i])}" for i in rows])
             else:

@@ -53,7 +53,7 @@ class GMMWriter(ClusterWriter[GMMRun]):
         rows = [[*name, *row] for name, row in zip(names, shares, strict=True)]
         return Table("", [tr("Point"), *(numbered("γ", j) for j in range(k))], rows)
 
-    def labels(self) -> Table:  # type: ignore[override]
+    def labels(self) -> Table:
         parts = gmm.share_in_blocks(self.run.cloud.points, self.run.final().mixture)
         shares = np.concatenate([each.responsibilities for _, each in parts])
         header = [tr("Component"), *(f"γ{k + 1}" for k in range(shares.shape[1]))]

@@ -47,7 +47,7 @@ class HmmWriter(Writer[Any]):
             return f"T = {len(x):,}, D = {x.shape[1]}"
         return listed([symbols[k] if symbols else place(k) for k in first], len(x))
 
-    def labels(self) -> Table:  # type: ignore[override]
+    def labels(self) -> Table:
         """The Viterbi path of every sequence."""
         scene, model = self.scene, self.model
         rows: list[list[Any]] = []

@@ -47,7 +47,7 @@ class KMeansWriter(ClusterWriter[KMeansRun]):
         rows = [[*name, *row, cluster + 1] for name, row, cluster in found]
         return Table("", [tr("Point"), *distances, tr("Cluster")], rows)
 
-    def labels(self) -> Table:  # type: ignore[override]
+    def labels(self) -> Table:
         clusters = self.run.cloud.labels(self.run.final().centres) + 1
         return self.beside_rows([tr("Cluster")], [clusters])
 

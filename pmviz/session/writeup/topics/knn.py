@@ -27,7 +27,7 @@ class KnnWriter(PointWriter[KnnRun]):
         ]
         return givens + ([Fact("", places("q", asked))] if len(asked) > 1 else [])
 
-    def labels(self) -> Table:  # type: ignore[override]
+    def labels(self) -> Table:
         found = self.run.neighbours.predict(self.run.data.points, self.scene.k)
         return self.beside_rows([tr("Predicted class")], [self.named(found)])
 
