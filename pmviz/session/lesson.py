@@ -146,7 +146,8 @@ class Lesson:
         beats: list[Beat] = []
         caption: Words = ""
         for showing, scene in zip((slide, *slide.then), self.scenes(number), strict=False):
-            caption = showing.caption or caption or ("" if slide.card else scene.note)
+            note = "" if slide.card or scene.practising else scene.note
+            caption = showing.caption or caption or note
             # A change of caption alone keeps the run, so the step to it is animated as usual.
             run = (beats and beats[-1].scene is scene and beats[-1].run) or new_run(scene)
             while not run.finished:

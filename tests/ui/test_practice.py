@@ -221,7 +221,7 @@ def test_a_lesson_shows_an_exercise_as_one_beat(open_window, tmp_path):
     window = open_window("dna")
     window.show_lesson(load_lesson(path))
     settle(window)
-    assert len(window.lecture.current.beats) == 1
+    assert [beat.caption for beat in window.lecture.current.beats] == [""]
     assert "A" in [title for _, title in window.stage.sheet.tables.places.titles]
     click_cell(window, "alpha-1-1")
     write(window, "0.4")

@@ -10,7 +10,6 @@ from pmviz.errors import InputError
 from pmviz.session.practice.exercise import Cell, Exercise, Way
 from pmviz.session.practice.expression import (
     Arithmetic,
-    Choices,
     Ref,
     Span,
     Value,
@@ -86,7 +85,7 @@ class Marking:
         """The keys of the cells that this one is worked out from."""
         keys: list[str] = []
 
-        def chosen(key: str) -> Choices:
+        def chosen(key: str) -> Value:
             keys.append(key)
             return self._typed.get(key, self._exact[key])
 
