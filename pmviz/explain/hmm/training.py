@@ -140,7 +140,9 @@ def group(key: str, worked: Explanation) -> Explanation:
 def updated(
     n: Notation, before: Expected, step: Expected, by_paths: bool, tolerance: float, alike: bool
 ) -> Explanation:
-    names = {"count": step.iteration, "gain": num(step.gain or 0.0), "limit": num(tolerance)}
+    gained = step.gain or 0.0
+    gained *= abs(gained) > 1e-13 * abs(step.log_likelihood)  # any less is rounding
+    names = {"count": step.iteration, "gain": num(gained), "limit": num(tolerance)}
     if alike and step.stop and step.gain is not None and step.gain < 1e-9:
         sentence = tr(
             "Stuck: the states started alike, so they get the same counts and stay alike. This is "
@@ -169,7 +171,7 @@ def updated(
         )
     gain = f"{tex(step.log_likelihood, 9)} - {operand(tex(before.log_likelihood, 9))}"
     return Explanation(
-        sentence, [_likelihood(n, step, by_paths), equation(r"\Delta", gain, tex(step.gain or 0.0))]
+        sentence, [_likelihood(n, step, by_paths), equation(r"\Delta", gain, tex(gained))]
     )
 
 

@@ -279,7 +279,7 @@ def test_a_large_trellis_zooms_from_a_heat_map_to_numbers(open_window):
     click_node(window, t := grid.times.start + 1, 28)
     assert trellis.sight.focus == (t, 28) and trellis.grid().first == grid.first
     zoom = window.document.scene.zoom
-    press(window, "-")
+    press(window, "[")
     assert window.document.scene.zoom > zoom
     press(window, "0")
     assert window.document.scene.zoom is None

@@ -173,7 +173,9 @@ class Grid:
         self.growth = min(max(min(self.column / px(125), self.row / px(72)), 1), 1.55)
         self.text_size = round(BODY * self.growth) - (self.row < px(25))
         if self.labelled:
-            self.node_width = min(0.7 * self.column, px(96) * self.growth)
+            # Between tight rows, an edge's label has only the gap between the columns.
+            share = 0.58 if self.row < px(40) and self.column > px(_ROOMY) else 0.7
+            self.node_width = min(share * self.column, px(96) * self.growth)
             self.node_height = min(0.86 * self.row, px(32) * self.growth, max(self.row / 2, px(23)))
         else:
             self.node_width = self.node_height = min(0.4 * self.column, 0.7 * self.row, px(30))

@@ -154,8 +154,8 @@ class Trellis(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focus = self.sight.focus if self.sight else None
         rise = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
-        if event.text() in ("+", "=", "-"):
-            self.zoom_by(_ZOOM_STEP if event.text() == "-" else 1 / _ZOOM_STEP)
+        if event.text() in ("[", "]"):
+            self.zoom_by(_ZOOM_STEP if event.text() == "[" else 1 / _ZOOM_STEP)
         elif event.text() == "0":
             self.follow()
         elif rise and focus and self.sight:
@@ -198,7 +198,8 @@ class Trellis(QWidget):
             ),
             "follow": widgets.tool_button("crosshair", tr("Follow the cell in hand"), self.follow),
         }
-        for name, button in buttons.items():
+        for (name, button), key in zip(buttons.items(), "[]0", strict=True):
+            button.setToolTip(f"{button.toolTip()}  {key}")
             button.setObjectName(name)
             button.setIconSize(QSize(theme().px(14), theme().px(14)))
             button.setFixedSize(theme().px(20), theme().px(22))
