@@ -19,7 +19,7 @@ from pmviz.session.writeup.writer import Fact, exact, writer_for
 
 MAX_STEPS = 400
 MAX_ROWS, ROWS_OF_MORE = 100, 20
-MAX_COLUMNS = 45
+MAX_COLUMNS, MAX_CELLS, ROWS_OF_WIDE = 45, 700, 5
 TABLE_DIGITS, WORKING_DIGITS = 7, 5
 _CLOSING_STEPS = 10
 _SELECTIONS = ("selected", "cluster")
@@ -153,6 +153,8 @@ def _for_reading(table: Table, written: Callable[[float], str]) -> Table:
 
     count, title = len(table.rows), table.title
     shown = count if count <= MAX_ROWS else ROWS_OF_MORE
+    if table.per_point and shown * len(table.header) > MAX_CELLS:
+        shown = min(shown, ROWS_OF_WIDE)
     if shown < count:
         title = tr(
             "{title} (the first {shown} of {count} rows)", title=title, shown=shown, count=count

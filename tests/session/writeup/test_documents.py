@@ -152,3 +152,9 @@ def test_solve_refuses_in_one_line_and_writes_nothing(words, said, tmp_path, mon
     assert main(["solve", "twenty-points", "--data", "mine.csv", *words]) == 2
     assert said in capsys.readouterr().err
     assert [path.read_text() for path in tmp_path.iterdir()] == [content]
+
+
+def test_a_wide_table_of_frames_is_shortened_on_paper_only():
+    run = solved("mfcc-seven")
+    assert "the first 5 of" in worked_solution(run).tables[-1].title
+    assert len(sheets(run)[-1].make().rows) == len(run.result()["features"])
