@@ -30,7 +30,7 @@ def _tenths(rng: Generator, size: int) -> list[float]:
 
 def _hmm(scene: Any, rng: Generator) -> dict[str, Any]:
     ends, training = scene.end is not None, scene.algorithm == "baum-welch"
-    symbols = ["A", "B"] if training else ["A", "B", "C"]
+    symbols = ["x", "y"] if training else ["x", "y", "z"]
     while True:  # a symmetric A, or states that emit alike, would hide the usual slips
         moves = np.array([_tenths(rng, 2 + ends) for _ in range(2)])
         emission = np.array([_tenths(rng, len(symbols)) for _ in range(2)])

@@ -28,7 +28,7 @@ from pmviz.ui.practice.remarks import Remarks, legend
 from pmviz.ui.practice.tables import Tables
 from pmviz.ui.theme import LARGE, theme
 
-_ROOM_FOR_LEGEND, _ROOM_FOR_REMARKS = 900, 500
+_ROOM_FOR_LEGEND, _ROOM_FOR_WORDS, _ROOM_FOR_REMARKS = 900, 600, 500
 
 
 class Sheet(QWidget):
@@ -76,6 +76,15 @@ class Sheet(QWidget):
 
     def resizeEvent(self, event: object) -> None:
         self.remarks.set_compact(self.height() < theme().px(_ROOM_FOR_REMARKS))
+        self._name_buttons()
+
+    def _name_buttons(self) -> None:
+        """Beside a pinned result there is room only for their icons."""
+        roomy = self.width() >= theme().px(_ROOM_FOR_WORDS)
+        for button in (self.hint, self.step, self.another, self.clear, self.back):
+            button.setText(button.accessibleName() * roomy)
+        if (practice := self.document.scene.practice) and practice.hint:
+            self.hint.setText(f"{self.hint.text()} {practice.hint}/{HINTS}")
 
     def _build(self) -> None:
         self.title, self.score = widgets.label(), widgets.label()
@@ -144,10 +153,10 @@ class Sheet(QWidget):
             self.tables.commit()
             action()
 
-        button = widgets.button(title, act)
+        button = widgets.named(widgets.button(title, act), title)
         button.setIcon(theme().icon(icon))
+        button.setToolTip(f"{title}  ({key})" if key else title)
         if key:
-            button.setToolTip(f"{title}  ({key})")
             within = Qt.ShortcutContext.WidgetWithChildrenShortcut
             QShortcut(QKeySequence(key), self, button.click, context=within)
         return button
@@ -213,7 +222,7 @@ class Sheet(QWidget):
         if moved:
             self._reveal()
         self._remark(marking, cell, practice.hint)
-        self.hint.setText(tr("Hint") + f" {practice.hint}/{HINTS}" * bool(practice.hint))
+        self._name_buttons()
         self.hint.setEnabled(cell is not None)
         self.step.setEnabled(cell is not None)
         self.clear.setEnabled(bool(practice.answers))
