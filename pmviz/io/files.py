@@ -1,7 +1,9 @@
 """Reading and writing whole files, with errors in plain words."""
 
 import os
+import re
 import uuid
+from codecs import BOM_UTF16_LE
 from pathlib import Path
 
 from pmviz.errors import InputError
@@ -9,8 +11,11 @@ from pmviz.i18n import Text
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 256 * MEGABYTE
-# With a Western code page among these, chardet takes GBK labels such as 男 and 女 for it.
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "cp1252"),
+)
+_FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][\x40-\xff]*")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -32,12 +37,13 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def decode(content: bytes) -> str:
-    """Text as people save it: UTF-8, UTF-16 or GBK, with or without a BOM."""
+    """Text as people save it: UTF-8, UTF-16, GBK or Western Windows, with or without a BOM."""
     import chardet
 
-    encoding = chardet.detect(
-        content, max_bytes=MAX_FILE_BYTES, include_encodings=ENCODINGS, no_match_encoding="gb18030"
-    )["encoding"]
+    # chardet is shown each word once: a table's digits and repeated labels would mislead it.
+    whole = content.isascii() or b"\0" in content[:1000] or content.startswith(BOM_UTF16_LE)
+    words = content if whole else b" ".join(dict.fromkeys(_FOREIGN_WORD.findall(content)))
+    encoding = chardet.detect(words, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(Text("This is not a text file."))
     return content.decode(encoding, errors="replace").removeprefix("\ufeff")

@@ -70,6 +70,8 @@ def test_a_table_reads_the_same_however_it_was_saved(text):
         *[("长度,宽度", name) for name in ("gbk", "utf-8", "utf-8-sig", "utf-16", "utf-16-le")],
         ("x,类", "gbk"),
         ("µm,°C", "utf-8"),
+        ("µm,°C", "cp1252"),
+        ("Größe,Länge", "cp1252"),
     ],
 )
 def test_a_few_letters_above_many_digits_show_the_encoding(names, encoding):
@@ -83,9 +85,10 @@ def test_a_few_chinese_labels_repeated_in_gbk(labels):
     assert read(text.encode("gbk"), label="label").class_names == labels
 
 
-def test_a_western_code_page_spoils_no_number():
-    chosen = read("Größe;durée;°C\n1,5;2;3\n4;5,5;6\n".encode("cp1252"))
-    assert chosen.points.tolist() == [[1.5, 2, 3], [4, 5.5, 6]]
+@pytest.mark.parametrize("labels", [("café", "thé"), ("Adélie", "Gentoo"), ("groß", "klein")])
+def test_a_few_western_labels_repeated_in_a_windows_code_page(labels):
+    text = "x;label\n" + f"1,5;{labels[0]}\n2,5;{labels[1]}\n" * 75
+    assert read(text.encode("cp1252"), label="label").class_names == labels
 
 
 def test_labels_far_down_a_long_file_keep_their_letters():
