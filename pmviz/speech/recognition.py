@@ -95,15 +95,19 @@ class Heard:
         return start, end
 
 
+def match_words(voice: Voice, observations: Floats) -> list[Match]:
+    """Viterbi through each of the voice's words."""
+    emissions = voice.emission.scores(observations)
+    lattices = voice.bank.viterbi(emissions[:, voice.columns.ravel()])
+    return list(map(Match, voice.names, voice.hmms, lattices))
+
+
 def recognise_word(voice: Voice, utterance: Utterance) -> Heard:
     word = utterance.sound
     features = extract(word.between(0, MAX_WORD_SECONDS), voice.language)
     observations = features.vectors @ voice.transform
-    emissions = voice.emission.scores(observations)
-    lattices = voice.bank.viterbi(emissions[:, voice.columns.ravel()])
-    every = map(Match, voice.names, voice.hmms, lattices)
     best: dict[int, Match] = {}
-    for digit, match in zip(voice.digits.tolist(), every, strict=True):
+    for digit, match in zip(voice.digits.tolist(), match_words(voice, observations), strict=True):
         if digit not in best or match.score > best[digit].score:
             best[digit] = match
     matches = tuple(best[digit] for digit in range(10))
