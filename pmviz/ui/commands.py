@@ -48,7 +48,7 @@ class Commands(QObject):
         add("next-tab", tr("Next tab"), lambda: window.turn_tab(1), "Ctrl+Tab")
         add("previous-tab", tr("Previous tab"), lambda: window.turn_tab(-1), "Ctrl+Shift+Tab")
         add("listen", tr("Start listening"), window.listen, "L")
-        add("pin", tr("Pin to compare"), window.toggle_pin, "Ctrl+P", icon="push-pin")
+        add("pin", tr("Pin to compare"), window.pinboard.toggle, "Ctrl+P", icon="push-pin")
         add("practice", tr("Check my work"), lambda: window.stage and window.stage.toggle_sheet(),
             PRACTICE_KEY)  # fmt: skip
 

@@ -1,8 +1,9 @@
 """A result pinned beside the live one, to compare them."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from pmviz.explain.numbers import num
@@ -15,13 +16,60 @@ from pmviz.ui.explanation import HEIGHT
 from pmviz.ui.stage import Stage
 from pmviz.ui.theme import theme
 
+if TYPE_CHECKING:
+    from pmviz.ui.window import Window
+
 _WIDE_ENOUGH_FOR_SIDES = 1700
 _NARROW_EXPLANATION = 210
 
 
-class Pin(widgets.Surface):
-    """It moves from tab to tab with the user, so K-means can stand beside GMM."""
+class Pinboard(QObject):
+    """The pin moves from tab to tab with the user, so K-means can stand beside GMM."""
 
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window = window
+        self.document: Document | None = None
+        self._pin: Pin | None = None
+        self._placing = False
+
+    def toggle(self) -> None:
+        if self.document:
+            self.take_down()
+            self.close()
+        elif not self.window.in_lesson:
+            self.document = Document(self.window.document.snapshot(), parent=self)
+            self.place()
+        self.window.commands["pin"].setChecked(self.document is not None)
+
+    def place(self) -> None:
+        """Beside the tab in sight. Making room can resize the window, which asks for this again."""
+        window = self.window
+        if self.document and window.kind in window.pages and not self._placing:
+            self._placing = True
+            try:
+                self._pin = self._pin or Pin(self.document, self.toggle)
+                window.page.put_beside(self._pin)
+                self._pin.stand_beside(window.page.stage, window.width())
+            finally:
+                self._placing = False
+
+    def take_down(self) -> None:
+        """The widget goes, and the pinned scene stays."""
+        if pin := self._pin:
+            self._pin, self._placing = None, True
+            pin.stage.retire()
+            widgets.discard(pin)
+            pin.release()
+            self._placing = False
+
+    def close(self) -> None:
+        if self.document:
+            self.document.close()
+            self.document = None
+
+
+class Pin(widgets.Surface):
     def __init__(self, document: Document, unpin: Callable[[], object]) -> None:
         super().__init__("pin")
         self.stage = Stage(document)
@@ -50,13 +98,13 @@ class Pin(widgets.Surface):
 
     def release(self) -> None:
         """Give the live stage its room back."""
-        if live := self._live:
+        live, self._live = self._live, None
+        if live:
             live.document.changed.disconnect(self._compare)
             live.show_side(True)
             live.show_heading("")
             live.caption.setMinimumHeight(0)
             live.explanation.setFixedHeight(theme().px(HEIGHT))
-        self._live = None
 
     def _compare(self) -> None:
         if self._live:

@@ -36,7 +36,7 @@ from pmviz.ui.lecture.library import Library
 from pmviz.ui.lecture.view import LectureView
 from pmviz.ui.page import Page
 from pmviz.ui.pictures import without_tools
-from pmviz.ui.pin import Pin
+from pmviz.ui.pin import Pinboard
 from pmviz.ui.settings import settings
 from pmviz.ui.stage import Stage
 from pmviz.ui.theme import apply_theme, projector_scale, theme
@@ -58,8 +58,7 @@ class Window(QWidget):
         self.files, self.exports, self.lessons = Files(self), Exports(self), Library(self)
         self.in_lesson = False
         self._windowed = self.saveGeometry()
-        self._pinned: Document | None = None
-        self._pin: Pin | None = None
+        self.pinboard = Pinboard(self)
         self._keys: KeySheet | None = None
         self._blank = widgets.Surface("blank", self)
         self._blank.hide()
@@ -98,7 +97,7 @@ class Window(QWidget):
         self.kind, self.in_lesson = kind, False
         with QSignalBlocker(self.bar.tabs):
             self.bar.tabs.setCurrentIndex(list(KINDS).index(kind))
-        self._place_pin()
+        self.pinboard.place()
         self._bring_forward(self.page, self.page.stage)
 
     def show_scene(self, scene: Scene, path: Path | None = None) -> None:
@@ -154,17 +153,6 @@ class Window(QWidget):
     def listen(self) -> None:
         if self.stage:
             self.stage.view.activate()
-
-    def toggle_pin(self) -> None:
-        if self._pin and self._pinned:
-            self._pin.release()
-            widgets.discard(self._pin)
-            self._pinned.close()
-            self._pin = self._pinned = None
-        elif not self.in_lesson:
-            self._pinned = Document(self.document.snapshot(), parent=self)
-            self._place_pin()
-        self.commands["pin"].setChecked(self._pin is not None)
 
     def toggle_controls(self) -> None:
         if self.in_lesson and self.lecture:
@@ -249,15 +237,13 @@ class Window(QWidget):
         for part in (*(page.stage for page in self.pages.values()), self.slides):
             if part:
                 part.retire()
-        if self._pin:
-            self._pin.release()
-            self._pin.stage.retire()
+        self.pinboard.take_down()
         if self._keys:
             widgets.discard(self._keys)
         for page in filter(Page.isHidden, self.pages.values()):
             delete(page)  # now, or a new theme would restyle it first
         widgets.discard(self._content)
-        self.pages, self.slides, self._pin, self._keys = {}, None, None, None
+        self.pages, self.slides, self._keys = {}, None, None
 
     @contextmanager
     def picture(self) -> Iterator[QWidget]:
@@ -281,7 +267,7 @@ class Window(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._blank.setGeometry(self.rect())
-        self._place_pin()
+        self.pinboard.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not (self.pages or self.slides):  # closed already
@@ -292,10 +278,10 @@ class Window(QWidget):
         settings().setValue("geometry", self._windowed if self.presenting else self.saveGeometry())
         self.exports.close()
         self._take_down()
-        for holder in (*self.documents.values(), self._pinned, self.lecture):
+        for holder in (*self.documents.values(), self.pinboard, self.lecture):
             if holder:
                 holder.close()
-        self.documents, self.lecture, self._pinned = {}, None, None
+        self.documents, self.lecture = {}, None
         for part in (self.files, self.exports, self.lessons):
             part.deleteLater()  # so that work still under way is not delivered
         finish_writing()
@@ -307,7 +293,7 @@ class Window(QWidget):
         self._content = QWidget()
         self.commands = Commands(self, self._content)
         self.commands["pin"].setCheckable(True)
-        self.commands["pin"].setChecked(self._pinned is not None)
+        self.commands["pin"].setChecked(self.pinboard.document is not None)
         self.bar = TopBar(self, self.commands)
         self.bar.buttons.setVisible(not self.presenting)
         self.banner = Banner(self._content)
@@ -348,12 +334,6 @@ class Window(QWidget):
         self.show_scene(scene)
         if private:  # features of the user's voice are not stored unasked either
             self.document.saved = scene
-
-    def _place_pin(self) -> None:
-        if self._pinned and self.kind in self.pages:
-            self._pin = self._pin or Pin(self._pinned, self.toggle_pin)
-            self.page.put_beside(self._pin)
-            self._pin.stand_beside(self.page.stage, self.width())
 
     def _sync(self) -> None:
         if self.in_lesson and self.lecture:
