@@ -68,7 +68,15 @@ class Student:
             write("best", gather(last))
             q = write("path", int(np.argmax(last)), length - 1)
             for t in reversed(range(length - 1)):
-                q = write("path", unless("COLUMN_BEST", psi[t + 1, q], int(np.argmax(table[t]))), t)
+                q = write(
+                    "path",
+                    unless(
+                        "COLUMN_BEST",
+                        psi[unless("WRONG_POINTER", t + 1, t or 1), q],
+                        int(np.argmax(table[t])),
+                    ),
+                    t,
+                )
             return
         beta = {length - 1: [write("beta", end[i], length - 1, i) for i in states]}
         for t in reversed(range(length - 1)):
@@ -91,7 +99,7 @@ class Student:
             gamma[t, i] = write("gamma", value, t, i)
         for i in states:
             write("start", gamma[0, i], i, 0)
-            visits = self.part(gamma[:, i].sum())
+            visits = self.part(unless("NOT_LAST_TIME", gamma, gamma[:-1])[:, i].sum())
             leavings = self.part(gamma[:-1, i].sum()) if scene.end is None else visits
             for j in states:
                 moves = [
@@ -132,12 +140,11 @@ class Student:
             count = self.unless("NOT_NORMALISED", self.unless("ALL_POINTS", len(own), len(points)))
             new.append([write("centre", v / count, k, d) for d, v in enumerate(sum(own))])
         centres = self.unless("OLD_MEAN", np.array(new), scene.centres)
-        write(
-            "J", sum(self.apart(x, centres[k], False) for x, k in zip(points, labels, strict=True))
-        )
+        error = sum(self.apart(x, centres[k], False) for x, k in zip(points, labels, strict=True))
+        write("J", self.unless("AVERAGED", error, error / len(points)))
 
     def bell(self, x, mean, variance):
-        variance = self.unless("SIGMA", variance, math.sqrt(variance))
+        variance = variance ** {"SIGMA": 0.5, "SQUARED_TWICE": 2}.get(self.slip, 1)
         exponent = self.part(self.part((x - mean) ** 2) / (self.unless("NO_HALF", 2) * variance))
         below = self.unless("NO_CONSTANT", self.part(math.sqrt(2 * math.pi * variance)))
         return self.part(math.exp(-exponent)) / below
@@ -147,22 +154,33 @@ class Student:
         for i, x in enumerate(xs):
             joint = [
                 self.times(
-                    unless("NO_WEIGHT", w), write("density", self.bell(x, m[0], v.item()), i, k)
+                    unless("NO_WEIGHT", w),
+                    write(
+                        "density",
+                        self.bell(x, m[0], v.item()) * unless("WEIGHT_INCLUDED", 1, w),
+                        i,
+                        k,
+                    ),
                 )
                 for k, (w, m, v) in enumerate(
                     zip(scene.weights, scene.centres, scene.covariances, strict=True)
                 )
             ]
+            joint = unless("HARD", joint, [float(each == max(joint)) for each in joint])
             whole = unless("NOT_NORMALISED", self.part(sum(joint)))
             gamma.append([write("gamma", each / whole, i, k) for k, each in enumerate(joint)])
         for k, shares in enumerate(np.transpose(gamma)):
             count = write("count", shares.sum(), k)
             write("weight", count / len(xs), k)
+            count = count or math.inf  # nothing to average
             count = unless("ALL_POINTS", count, len(xs))
             mean = write("mean", self.part(sum(map(self.times, shares, xs))) / count, k, 0)
             mean = unless("OLD_MEAN", mean, scene.centres[k, 0])
             squares = [self.part((x - mean) ** 2) for x in xs]
-            write("covariance", self.part(sum(map(self.times, shares, squares))) / count, k, 0, 0)
+            spread = self.part(sum(map(self.times, shares, squares))) / unless(
+                "ONE_LESS", count, count - 1 or math.inf
+            )
+            write("covariance", unless("NOT_SQUARED", spread, abs(spread) ** 0.5), k, 0, 0)
 
     def knn(self, scene):
         data, write = scene.dataset(), self.write
@@ -175,11 +193,18 @@ class Student:
         weighted = scene.weights == "distance" and self.slip != "UNWEIGHTED"
         voters = self.unless("EVERYONE_VOTES", nearest, order)
         votes = [
-            write("votes", 0.0 + sum(
-                self.part(1 / far[i]) if weighted else 1 for i in voters if data.labels[i] == c
-            ), c)
+            write(
+                "votes",
+                0.0
+                + sum(
+                    self.part(far[i] ** self.unless("BY_DISTANCE", -1)) if weighted else 1
+                    for i in voters
+                    if data.labels[i] == c
+                ),
+                c,
+            )
             for c in range(len(data.class_names))
-        ]  # fmt: skip
+        ]
         write(
             "decision", int(self.unless("NEAREST_DECIDES", np.argmax(votes), data.labels[order[0]]))
         )
@@ -198,10 +223,14 @@ class Student:
         posterior = [write("posterior", each / evidence, j) for j, each in enumerate(joint)]
         write("decision", int(np.argmax(posterior)))
         risks = [
-            write("risk", sum(map(self.times, row, posterior)), i)
+            write(
+                "risk",
+                sum(map(self.times, row, unless("JOINT_FOR_POSTERIOR", posterior, joint))),
+                i,
+            )
             for i, row in enumerate(unless("LOSS_TRANSPOSED", scene.loss, scene.loss.T))
         ]
-        write("action", int(np.argmin(risks)))
+        write("action", int(unless("NO_LOSS", np.argmin(risks), np.argmax(posterior))))
 
 
 def typed(sheet, exercise, form=".3g"):

@@ -24,14 +24,15 @@ PLANTED = {
     "backward": "TRANSPOSED NO_EMISSION WRONG_SYMBOL WRONG_STATE MAX_FOR_SUM NO_START",
     "backward+": "NO_END",
     "posterior": "NOT_NORMALISED NO_BETA",
-    "viterbi": "SUM_FOR_MAX COLUMN_BEST TRANSPOSED NO_EMISSION WRONG_SYMBOL",
+    "viterbi": "SUM_FOR_MAX COLUMN_BEST WRONG_POINTER TRANSPOSED NO_EMISSION WRONG_SYMBOL",
     "viterbi+": "NO_END",
-    "baum-welch": "LAST_TIME NOT_NORMALISED",
-    "kmeans": "ROOT MANHATTAN LARGEST NOT_NORMALISED ALL_POINTS CENTRE_COUNTED OLD_MEAN",
-    "gmm": "NO_WEIGHT NOT_NORMALISED NO_CONSTANT NO_HALF SIGMA ALL_POINTS OLD_MEAN",
+    "baum-welch": "LAST_TIME NOT_LAST_TIME NOT_NORMALISED",
+    "kmeans": "ROOT MANHATTAN LARGEST NOT_NORMALISED ALL_POINTS CENTRE_COUNTED OLD_MEAN AVERAGED",
+    "gmm": "NO_WEIGHT NOT_NORMALISED NO_CONSTANT NO_HALF SIGMA ALL_POINTS OLD_MEAN "
+    "SQUARED_TWICE WEIGHT_INCLUDED HARD ONE_LESS NOT_SQUARED",
     "knn": "NO_ROOT MANHATTAN LARGEST EVERYONE_VOTES NEAREST_DECIDES",
-    "knn+": "UNWEIGHTED",
-    "bayes": "NO_PRIOR NOT_NORMALISED CLUES_ADDED LOSS_TRANSPOSED",
+    "knn+": "UNWEIGHTED BY_DISTANCE",
+    "bayes": "NO_PRIOR NOT_NORMALISED CLUES_ADDED LOSS_TRANSPOSED JOINT_FOR_POSTERIOR NO_LOSS",
     "bayes+": "NO_PRIOR SIGMA NO_CONSTANT",
 }
 DNA = load_scene(locate("dna"))
@@ -102,6 +103,13 @@ def test_a_planted_slip_is_named_at_the_first_wrong_cell(kind, slip):
         if (named := named + 1) == 4:
             return
     pytest.fail("too few problems showed the slip")
+
+
+def test_the_wrong_distance_is_named():
+    scene = problem("knn", 0)
+    exercise = exercise_of(scene.replace(metric="l1"))
+    marking = Marking(exercise, typed(Student().solve(scene), exercise))
+    assert marking.marks[marking.first_fault].slips == (Slip.EUCLIDEAN,)
 
 
 def test_a_slip_is_named_from_the_final_answer_alone():
