@@ -35,6 +35,10 @@ class ExplanationPanel(widgets.Surface):
         self._reserved, self._reserved_width = max(needs, default=theme().px(HEIGHT)), width
         self._fit()
 
+    def make_room(self, height: int) -> None:
+        self._reserved = max(height, theme().px(HEIGHT))
+        self._fit()
+
     def show_explanation(self, explanation: Explanation, role: Role = "text") -> None:
         self.explanation, self._role = explanation, role
         self.setAccessibleName(explanation.sentence)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from pmviz.explain.numbers import num
@@ -12,7 +12,6 @@ from pmviz.session.kinds import KINDS
 from pmviz.session.scene import Scene
 from pmviz.ui import widgets
 from pmviz.ui.document import Document
-from pmviz.ui.explanation import HEIGHT
 from pmviz.ui.stage import Stage
 from pmviz.ui.theme import theme
 
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     from pmviz.ui.window import Window
 
 _WIDE_ENOUGH_FOR_SIDES = 1700
-_NARROW_EXPLANATION = 210
+_NARROW_EXPLANATION, _MOST_SHARE_FOR_EXPLANATION = 210, 0.27
 
 
 class Pinboard(QObject):
@@ -50,7 +49,7 @@ class Pinboard(QObject):
             try:
                 self._pin = self._pin or Pin(self.document, self.toggle)
                 window.page.put_beside(self._pin)
-                self._pin.stand_beside(window.page.stage, window.width())
+                self._pin.stand_beside(window.page.stage, window.size())
             finally:
                 self._placing = False
 
@@ -81,18 +80,22 @@ class Pin(widgets.Surface):
         self.stage.start()
         self._live: Stage | None = None
 
-    def stand_beside(self, live: Stage, window_width: int) -> None:
+    def stand_beside(self, live: Stage, window: QSize) -> None:
         if live is not self._live:
             self.release()
             self._live = live
             live.document.changed.connect(self._compare)
-        wide = window_width >= theme().px(_WIDE_ENOUGH_FOR_SIDES)
+        wide = window.width() >= theme().px(_WIDE_ENOUGH_FOR_SIDES)
+        room = min(theme().px(_NARROW_EXPLANATION), _MOST_SHARE_FOR_EXPLANATION * window.height())
         for stage in (self.stage, live):
             stage.show_side(wide)
-            stage.explanation.setFixedHeight(theme().px(_NARROW_EXPLANATION))
-            stage.caption.setMinimumHeight(self._unpin.sizeHint().height() + theme().px(8))
+            stage.explanation.make_room(round(room))
+            stage.caption.setFixedHeight(self._unpin.sizeHint().height() + theme().px(8))
             stage.setSizePolicy(self.sizePolicy())
         for tools in self.stage.chrome():
+            policy = tools.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # so that the two pictures are the same size
+            tools.setSizePolicy(policy)
             tools.hide()
         self._compare()
 
@@ -104,7 +107,8 @@ class Pin(widgets.Surface):
             live.show_side(True)
             live.show_heading("")
             live.caption.setMinimumHeight(0)
-            live.explanation.setFixedHeight(theme().px(HEIGHT))
+            live.caption.setMaximumHeight(live.maximumHeight())
+            live.explanation.make_room(0)
 
     def _compare(self) -> None:
         if self._live:

@@ -90,7 +90,8 @@ class Canvas(Picture):
         self._make_room()
 
     def _make_room(self) -> None:
-        self._margin = 0 if self.tools.isHidden() else WIDTH + 2
+        kept = self.tools.sizePolicy().retainSizeWhenHidden()
+        self._margin = WIDTH + 2 if kept or not self.tools.isHidden() else 0
         if self.tools.isHidden():
             self.tools.choose("select")
         self.refresh()

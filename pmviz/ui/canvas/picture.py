@@ -224,7 +224,8 @@ class Picture(QWidget):
             y_title = self._height[1]
         legend = self._legend + [_entry(mark) for mark in self._shown_marks() if mark.name]
         titles, flat = (x_title, y_title), self._is_flat
-        plan = (self.size(), self.box, titles, legend, self.equal_aspect, flat, self._margin)
+        margin = (self._leader or self)._margin
+        plan = (self.size(), self.box, titles, legend, self.equal_aspect, flat, margin)
         if self._laid_out is None or self._laid_out[0] != plan:
             self._laid_out = plan, Axes(*plan)
         return self._laid_out[1]

@@ -58,10 +58,7 @@ class GMMView(ClusterView):
         super().__init__(document, controls, equal_aspect=False)
         self.single = Picture(equal_aspect=False)
         self.single.follow(self.canvas)
-        pair = widgets.row(self.canvas, self.single, gap=0)
-        pair.setStretch(0, 11)
-        pair.setStretch(1, 10)
-        self.picture = widgets.holder(pair)
+        self.picture = widgets.holder(widgets.row(self.canvas, self.single, gap=0))
         self.single.hide()
         self._shown: Moment[GMMRun] | None = None
         self._marks: list[Mark | None] = []
