@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QResizeEvent,
     QScreen,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QStackedWidget, QWidget
 from shiboken6 import delete
@@ -264,6 +265,12 @@ class Window(QWidget):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.files.take(event.mimeData())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # As tall as the screen, its title bar would push the player off the bottom.
+        fills = self.height() == self.screen().availableSize().height()
+        if fills and not (event.spontaneous() or self.presenting):
+            QTimer.singleShot(0, self, self.showMaximized)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._blank.setGeometry(self.rect())
