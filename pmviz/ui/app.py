@@ -1,5 +1,6 @@
 """Starting the application, and surviving whatever goes wrong in it."""
 
+import ctypes
 import gc
 import logging
 import sys
@@ -132,8 +133,15 @@ def share_time_with_workers(window: "Window") -> None:
     gc.freeze()  # the modules stay for good, and scanning them again would cost several frames
     gc.disable()
     timer = QTimer(window, interval=_COLLECT_MS)
-    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] >= 15 else 1))
+    timer.timeout.connect(lambda: free_memory() if gc.get_count()[2] >= 15 else gc.collect(1))
     timer.start()
+
+
+def free_memory() -> None:
+    gc.collect()
+    # glibc keeps whatever each worker once used, unless it is asked to give it back.
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
 
 
 def _qt_said(kind: QtMsgType, context: object, message: str) -> None:

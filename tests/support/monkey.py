@@ -4,7 +4,6 @@ It does not wait for work to end, so its clicks also land while pmviz plays, com
 """
 
 import faulthandler
-import gc
 import os
 import random
 import re
@@ -45,6 +44,7 @@ KEYS = [
     "Down", "Return", "Delete", "Ctrl+Y", "Ctrl+Y", "Shift+Tab", "Ctrl+V", "Ctrl+C", "W", "T", "L",
 ]  # fmt: skip
 RARE_KEYS = ["Ctrl+P", "Ctrl+S", "Ctrl+O", "Ctrl+L", "Ctrl+E", "R", "B", "?", "Esc", "Esc", "F5"]
+RARE_KEYS += ["Ctrl+K", "F6", "F7", "F8", "Ctrl+Shift+E"]
 WORDS = [
     *["0", "1", "2", "3", "0.5", "1/3", "0,25", "-1", "1e-300", "1e99", "40", "", " ", "１", "ACT"],
     *[
@@ -241,7 +241,7 @@ class Monkey:
 
 
 def megabytes():
-    gc.collect()
+    app.free_memory()
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") >> 20
 
 
