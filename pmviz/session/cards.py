@@ -8,12 +8,11 @@ from pmviz.errors import InputError
 from pmviz.explain.latex import atoms
 from pmviz.explain.plain import plain
 from pmviz.i18n import Text
-from pmviz.io.files import MEGABYTE, read_bytes
+from pmviz.io.picture import read_picture
 from pmviz.session.fields import Words, local_path
 
 MAX_FORMULA_LENGTH = 600
 MAX_FORMULA_DEPTH = 6  # the time to typeset doubles with each level
-MAX_PICTURE_BYTES = 20 * MEGABYTE
 
 # Code comes first, so that a dollar sign inside it stays one. So does one in "$5 or $6".
 PIECE = re.compile(
@@ -30,15 +29,15 @@ def check_card(card: Words, folder: Path) -> None:
         for piece in PIECE.finditer(markdown):
             try:
                 if piece["picture"]:
-                    read_picture(piece["picture"], folder)
+                    card_picture(piece["picture"], folder)
                 elif latex := piece["display"] or piece["inline"]:
                     _check_formula(latex)
             except InputError as error:
                 raise InputError(error.text, ("card",)) from error
 
 
-def read_picture(name: str, folder: Path) -> bytes:
-    return read_bytes(local_path(name, folder), MAX_PICTURE_BYTES)
+def card_picture(name: str, folder: Path) -> bytes:
+    return read_picture(local_path(name, folder))
 
 
 def _check_formula(latex: str) -> None:

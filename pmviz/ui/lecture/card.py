@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QByteArray, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QImageReader,
@@ -24,7 +24,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
 from pmviz.errors import InputError
-from pmviz.session.cards import PIECE, read_picture
+from pmviz.io.picture import BITMAP_MARKS
+from pmviz.session.cards import PIECE, card_picture
 from pmviz.ui import formula
 from pmviz.ui.theme import theme
 
@@ -60,7 +61,7 @@ class _Picture:
 
     def __init__(self, content: bytes) -> None:
         themed = content.replace(b"currentColor", theme().text.encode())
-        self.vectors = QSvgRenderer(QByteArray(themed)) if b"<svg" in content[:2000] else None
+        self.vectors = None if content.startswith(BITMAP_MARKS) else QSvgRenderer(themed)
         buffer = QBuffer()
         buffer.setData(b"" if self.vectors else content)
         self.bitmap = QImageReader(buffer).read()
@@ -171,7 +172,7 @@ class Card(QWidget):
             return piece[0]
         try:
             self._objects.items.append(
-                _Picture(read_picture(piece["picture"], self._folder))
+                _Picture(card_picture(piece["picture"], self._folder))
                 if piece["picture"]
                 else _Formula(piece["display"] or piece["inline"], bool(piece["display"]))
             )
