@@ -199,7 +199,7 @@ class GMMRun(ClusterRun[GMMScene]):
     def step_sizes(self) -> dict[str, str]:
         if self.scene.method != "em":
             return {}
-        return {"half": tr("Half-step"), "iteration": tr("Iteration")}
+        return {"half": tr("half-step"), "iteration": tr("iteration")}
 
     def stops(self) -> list[int]:
         whole = self.scene.step_by == "iteration"

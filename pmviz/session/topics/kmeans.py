@@ -175,7 +175,7 @@ class KMeansRun(ClusterRun[KMeansScene]):
     def step_sizes(self) -> dict[str, str]:
         if self.scene.method in ("restarts", "choose-k"):
             return {}
-        return {"half": tr("Half-step"), "iteration": tr("Iteration")}
+        return {"half": tr("half-step"), "iteration": tr("iteration")}
 
     def stops(self) -> list[int]:
         count, whole = self.count(), self.scene.step_by == "iteration"
