@@ -53,6 +53,9 @@ class Facts(QWidget):
             widths = self._widths(fonts, gap)
             if sum(widths) <= room:
                 break
+        if len(widths) > 2:  # columns of numbers stand further apart where there is room
+            more = min(max(room - sum(widths), 0) / len(widths), 1.6 * gap)
+            widths[2:] = [width + more for width in widths[2:]]
         if widths:  # the first column gives or takes what is left, down to a third
             widths[0] = max(room - sum(widths[1:]), min(widths[0], room / 3))
         squeeze = room / max(sum(widths), 1)

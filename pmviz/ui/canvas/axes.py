@@ -135,13 +135,11 @@ class Axes:
         painter.setFont(theme().font(BODY))
         write(painter, row, self._titles[0], _CENTRED)
         painter.save()
-        painter.rotate(-90)
-        write(
-            painter,
-            QRectF(-area.bottom(), self._margin, area.height(), px(_ROW)),
-            self._titles[1],
-            _CENTRED,
-        )
+        beside = QRectF(self._margin, area.top(), px(_ROW), area.height())
+        if len(self._titles[1]) > 1:  # on its side, a lone y reads as λ
+            painter.rotate(-90)
+            beside = QRectF(-area.bottom(), self._margin, area.height(), px(_ROW))
+        write(painter, beside, self._titles[1], _CENTRED)
         painter.restore()
         room = self._size.width() - px(10)
         self._legend.paint(

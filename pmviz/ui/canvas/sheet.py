@@ -13,6 +13,7 @@ from pmviz.models.projection import Plane
 from pmviz.ui.canvas.viewport import Viewport
 from pmviz.ui.theme import BODY, theme
 
+_MOST_COVERED = 0.25
 _AROUND = [(1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1.3), (0, 1.3), (1.3, 0), (-1.3, 0)]
 
 
@@ -72,10 +73,13 @@ class Sheet:
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() / 2)
         width, height = metrics.horizontalAdvance(text) + 6, font.pixelSize() * 1.25
         patch = self._roomiest(pixel, away, width, height)
+        quiet = role == "muted" and away  # names beside points are many
+        if quiet and self._covered(patch) > _MOST_COVERED * width * height:
+            return
         self.taken.append(patch)
-        if role != "muted" or not away:  # names beside points are many, and stay quiet
+        if not quiet:
             self.painter.setPen(Qt.PenStyle.NoPen)
-            self.painter.setBrush(theme().colour("page", 0.78))
+            self.painter.setBrush(theme().colour("page", 0.92 if bold else 0.78))
             self.painter.drawRoundedRect(patch, 4, 4)
         self.painter.setFont(font)
         self.painter.setPen(theme().colour(role))
@@ -88,11 +92,14 @@ class Sheet:
             y = top + down * away * 0.7 + ((down > 0) - (down < 0) - 1) * height / 2
             x = min(max(x, area.left()), area.right() - width)
             patch = QRectF(x, min(max(y, area.top()), area.bottom() - height), width, height)
-            covered = sum(_overlap(patch, other) for other in filter(patch.intersects, self.taken))
+            covered = self._covered(patch)
             if not covered:
                 return patch
             tried.append((covered, patch))
         return min(tried, key=lambda pair: pair[0])[1]
+
+    def _covered(self, patch: QRectF) -> float:
+        return sum(_overlap(patch, other) for other in filter(patch.intersects, self.taken))
 
     def reserve(self, pixel: Floats, radius: float) -> None:
         self.taken.append(QRectF(pixel[0] - radius, pixel[1] - radius, 2 * radius, 2 * radius))
