@@ -78,7 +78,7 @@ class EnumerationRun(HmmRun):
             sight.explanation = explain.listed(n, paths, step.t)
         else:
             sight.sheet, sight.filled = answers.sheet("forward"), range(length)
-            sight.lit_fact = len(sight.facts) - 1
+            sight.facts, sight.lit_fact = sight.facts[-1:], 0  # the chart needs the room
             slow, quick = map(float, multiplications(len(n.states), length))
             slowly, quickly = multiplications(len(n.states), np.arange(1, _LONGEST_COSTED + 1))
             sight.costs = np.log10(slowly), np.log10(quickly)

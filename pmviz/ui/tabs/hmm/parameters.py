@@ -19,7 +19,7 @@ from pmviz.ui.theme import BODY, SMALL, theme
 
 _HEADER, _ROW, _NAMES = 22, 40, 56
 # Column widths: for a value above its old one, for a fraction too, and the most.
-_NARROW, _WIDE, _MOST_COLUMN = 52, 92, 190
+_NARROW, _WIDE, _MOST_COLUMN = 56, 108, 190
 _TINY = 1e-4
 _written = lru_cache(2048)(num)
 _PROBABILITIES = ("start", "transition", "end", "emission", "weights")
@@ -83,7 +83,7 @@ class Parameters(QWidget):
         update, cell = self.sight.update, (state, column)
 
         def write(value: float) -> str:
-            tiny = digits < 4 and 0 < abs(value) < _TINY and key in _PROBABILITIES
+            tiny = 0 < abs(value) < _TINY and key in _PROBABILITIES
             return "≈0" if tiny else _written(value, digits)
 
         old, parts = write(update.old[key][cell]), update.fractions.get(key)
@@ -152,7 +152,7 @@ class Parameters(QWidget):
         role, px = self._lit(key, state, column), theme().px
         if role:
             ink.painter.fillRect(area.adjusted(1, 1, -1, -1), colour(role, 0.15))
-        area, size = area.adjusted(px(4), 0, -px(4), 0), BODY + 2 * (area.width() > px(140))
+        area, size = area.adjusted(px(6), 0, -px(6), 0), BODY + 2 * (area.width() > px(140))
         room = area.width()
         upper = box(area.center().x(), area.center().y() - px(size) * 0.6, room, px(size))
         lower = upper.translated(0, px(size) * 1.2)
@@ -160,14 +160,14 @@ class Parameters(QWidget):
         olds, fractions, news = zip(*tries, strict=True)
         if not news[0]:
             ink.text(area, fitting(olds, room, size - 1), role or "text", size, bool(role))
-        elif room < px(_WIDE - 9):
+        elif room < px(_WIDE - 13):
             ink.text(upper, fitting(news, room, size - 1, True), "text", size, True)
             ink.text(lower, fitting(olds, room, SMALL - 1), "muted", SMALL)
         else:
             changes = (f"{old} → {new}" for old, new in zip(olds, news, strict=True))
             change = fitting(changes, room, size - 2, True)
             ink.text(lower, fitting(fractions, room, size - 3), role_of(key), size - 2)
-            while size > SMALL - 3 and text_width(change, size, True) > room + px(6):
+            while size > SMALL - 3 and text_width(change, size, True) > room:
                 size -= 1
             old, arrow, new = change.partition("→")
             before, after = text_width(old + arrow, size), text_width(new, size, True)

@@ -32,11 +32,11 @@ def draw_ball(ink: Ink, area: QRectF, sight: Sight, symbol: int) -> None:
 def draw_drawn(ink: Ink, area: QRectF, sight: Sight, t: int) -> None:
     """The ball drawn at time t, with its name."""
     name, size = sight.notation.observation(t), 0.66 * area.height()
-    width = min(size + 3 + text_width(name, SMALL + 1), area.width())
+    width = min(size + 3 + text_width(name, SMALL + 1, t in sight.observed), area.width())
     left = area.center().x() - width / 2
     draw_ball(ink, box(left + size / 2, area.center().y(), size, size), sight, int(sight.x[t]))
     room = QRectF(left + size + 3, area.top(), width - size - 3, area.height())
-    ink.text(room, name, sight.observed.get(t, "text"), SMALL + 1, align=LEFT)
+    ink.text(room, name, "text", SMALL + 1, t in sight.observed, LEFT)
 
 
 def draw_urns(ink: Ink, grid: Grid) -> float:
