@@ -55,7 +55,7 @@ class ExplanationPanel(widgets.Surface):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(theme().font(LARGE))
             painter.setPen(theme().colour(self._role))
-            painter.drawText(sentence, _WRAP, self.explanation.sentence)
+            painter.drawText(sentence, _WRAP, _unbroken(self.explanation.sentence))
             y = sentence.bottom()
             spare = self.height() - theme().px(6) - y - size * _height(lines)
             gap = size * _LINE_GAP + min(max(spare, 0) / (len(lines) + 1), size * 0.3)
@@ -74,7 +74,7 @@ class ExplanationPanel(widgets.Surface):
         px = theme().px
         area, size = QRectF(0, 0, width - px(36), 0), px(_FORMULA_SIZES[1])
         metrics = QFontMetricsF(theme().font(LARGE))
-        sentence = metrics.boundingRect(area, _WRAP, explanation.sentence).height()
+        sentence = metrics.boundingRect(area, _WRAP, _unbroken(explanation.sentence)).height()
         lines = _broken(explanation.formulas, area.width() / size)
         return min(round(sentence + size * _height(lines)) + px(17), px(HEIGHT))
 
@@ -82,7 +82,7 @@ class ExplanationPanel(widgets.Surface):
         px = theme().px
         area = QRectF(self.rect()).adjusted(px(18), px(9), -px(18), -px(6))
         metrics = QFontMetricsF(theme().font(LARGE))
-        height = metrics.boundingRect(area, _WRAP, self.explanation.sentence).height()
+        height = metrics.boundingRect(area, _WRAP, _unbroken(self.explanation.sentence)).height()
         sentence = QRectF(area.x(), area.y(), area.width(), height)
         formulas = () if self.waiting_for_font else self.explanation.formulas
         for size in map(px, _FORMULA_SIZES):
@@ -93,6 +93,11 @@ class ExplanationPanel(widgets.Surface):
             ):
                 break
         return sentence, lines, size
+
+
+def _unbroken(sentence: str) -> str:
+    """No line ends inside “t = 2”."""
+    return sentence.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
 
 
 def _broken(formulas: Sequence[str], width: float) -> list[formula.Box]:

@@ -23,6 +23,7 @@ from pmviz.ui.theme import theme
 _DRAWN_AT = 100
 _AXIS, _RULE, _CLEARANCE, _FRACTION_SCALE = 0.26, 0.055, 0.17, 0.92
 _SCRIPT_SCALE, _X_HEIGHT, _ROW, _COLUMN_GAP = 0.7, 0.48, 1.15, 0.7
+_NEW_CHAIN = "chain"
 _RELATIONS = {*EQUALS, "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq"}
 _RELATIONS |= {r"\to", r"\Rightarrow", r"\leftarrow"}
 _RELATIONS |= {r"\mid", r"\in", r"\propto", r"\sim", r"\rightarrow", r"\gg", r"\ll"}
@@ -87,7 +88,8 @@ def _phrases(latex: str, colour: str) -> tuple[tuple[str, Box], ...]:
         spaced = atom in _RELATIONS or (atom in _SIGNS and not unary)
         depth += (atom[0] in "([") - (atom[0] in ")]")
         if (spaced and (depth == 0 or atom == "+")) or previous in (r"\quad", r"\qquad", ","):
-            pieces.append((atom if depth == 0 else "", Box()))
+            opener = _NEW_CHAIN if previous in (r"\quad", r"\qquad") else atom
+            pieces.append((opener if depth == 0 else "", Box()))
         box = pieces[-1][1]
         before = after = (0.28 if atom in _RELATIONS else 0.2) * spaced
         if atom in (",", ";"):
@@ -110,9 +112,11 @@ def typeset(latex: str, colour: str | None = None) -> Box:
 def lines(latex: str, width: float) -> list[Box]:
     """The formula broken to fit a width in ems, before an equals sign if that will do."""
     clauses: list[list[Box]] = [[]]
+    naming = False  # the symbol that starts a second chain stays with its first equals sign
     for opener, box in _phrases(latex, theme().text):
-        if opener in _RELATIONS:
+        if opener == _NEW_CHAIN or (opener in _RELATIONS and not naming):
             clauses.append([])
+        naming = opener == _NEW_CHAIN or (naming and opener not in _RELATIONS)
         clauses[-1].append(box)
     result, indent = [Box()], 1.2
     for clause in clauses:
