@@ -7,12 +7,11 @@ import numpy as np
 
 from pmviz.explain.explanation import Explanation
 from pmviz.explain.latex import series, tex, tint
-from pmviz.explain.numbers import num
+from pmviz.explain.numbers import below, num
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
 
 MOST_COLUMNS = 4  # of a vector in a formula
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def indexed(letter: str, k: int) -> str:
 
 def symbol(letter: str, index: int) -> str:
     """m₁ or x₁₂, as plain text."""
-    return letter + str(index + 1).translate(_SUBSCRIPTS)
+    return letter + below(index + 1)
 
 
 def listed(indices: Iterable[int]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
 DIGITS = 4
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def num(value: float, digits: int = DIGITS, places: int | None = None) -> str:
@@ -18,6 +19,11 @@ def num(value: float, digits: int = DIGITS, places: int | None = None) -> str:
         return "∞" if value > 0 else "−∞"
     # 15 digits drop binary noise, so that 1.005 is a half and rounds up.
     return _written(Decimal(f"{value:.15g}"), digits, places)
+
+
+def below(number: int | str) -> str:
+    """Its digits as subscripts, for plain text such as x₁₂."""
+    return str(number).translate(_LOWERED)
 
 
 def num_exp(log_value: float, digits: int = DIGITS) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pmviz.explain.latex import frac, tex, tex_exp, tint
-from pmviz.explain.numbers import num, num_exp, nums
+from pmviz.explain.numbers import below, num, num_exp, nums
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.hmm import Terms
@@ -15,7 +15,6 @@ ALL_DIGITS = 7
 BETA_ROLE = 4
 """β's colour where α stands beside it."""
 LETTERS = {"alpha": "α", "beta": "β", "delta": "δ", "gamma": "γ", "xi": "ξ", "b": "b"}
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MOST_TERMS = 4
 _SHORT_SEQUENCE = 12
 
@@ -26,7 +25,7 @@ def subscript(*indices: int) -> str:
 
 
 def lowered(*indices: int) -> str:
-    return subscript(*indices).translate(_SUBSCRIPTS)
+    return below(subscript(*indices))
 
 
 def cell_name(table: str, t: int, *states: int) -> str:

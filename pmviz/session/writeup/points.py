@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pmviz.explain.explanation import Table
+from pmviz.explain.numbers import below
 from pmviz.i18n import tr
 from pmviz.io.tables import ReadOptions
 from pmviz.io.tables.copy import own_rows
@@ -17,12 +18,11 @@ from pmviz.session.writeup.writer import Fact, Given, RunT, Writer, listed, plac
 
 MOST_GIVEN_POINTS = 60
 MOST_GIVEN_COLUMNS = 6
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def numbered(letter: str, index: int) -> str:
     """x₁ for index 0."""
-    return letter + str(index + 1).translate(_LOWERED)
+    return letter + below(index + 1)
 
 
 def places(letter: str, rows: Floats) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from pmviz.explain.numbers import below
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats, Ints
@@ -283,7 +284,7 @@ class Picture(QWidget):
 
 
 def point_name(index: int) -> str:
-    return "x" + str(index + 1).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+    return "x" + below(index + 1)
 
 
 def _extent(data: Dataset) -> Box:

@@ -9,6 +9,7 @@ import numpy as np
 from pmviz.errors import InputError
 from pmviz.explain import density as words
 from pmviz.explain.explanation import Explanation, Table
+from pmviz.explain.numbers import below
 from pmviz.i18n import Text, tr
 from pmviz.models import density
 from pmviz.models.arrays import Floats, Ints
@@ -82,7 +83,7 @@ class CountingRun(Run[DensityScene]):
         step = self.steps[index]
         match step.stage:
             case "add":
-                return tr("Add x{row}", row=step.count)
+                return tr("Add x{row}", row=below(step.count))
             case "grow":
                 return f"n = {step.count:,}"
             case "widen":

@@ -6,6 +6,7 @@ from typing import Any
 from pmviz.errors import InputError
 from pmviz.explain import density as words
 from pmviz.explain.explanation import Explanation, Table
+from pmviz.explain.numbers import below
 from pmviz.i18n import Text, tr
 from pmviz.models.bayes import log_normal
 from pmviz.models.estimation import Belief, Normal, Summary, learn_mean
@@ -83,7 +84,9 @@ class BeliefRun(Run[DensityScene]):
 
     def label(self, index: int) -> str:
         n = self.steps[index].n
-        return tr("Prior") if n == 0 else tr("Add x{row}", row=n) if n == index else f"n = {n:,}"
+        if n == 0:
+            return tr("Prior")
+        return tr("Add x{row}", row=below(n)) if n == index else f"n = {n:,}"
 
     def explain(self, index: int, frame: None) -> Explanation:
         belief = self.steps[index]
