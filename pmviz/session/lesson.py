@@ -19,7 +19,7 @@ from pmviz.session.record import Record
 from pmviz.session.run import Run
 from pmviz.session.samples import locate
 from pmviz.session.scene import Scene
-from pmviz.session.scene_file import parse_scene, read_toml
+from pmviz.session.scene_file import for_language, parse_scene, read_toml
 
 BUNDLED = ASSETS / "lessons"
 MAX_SLIDES = 500
@@ -57,8 +57,8 @@ class Showing(Record):
 
     def changes(self, code: str) -> dict[str, Any]:
         """A table `set.zh` holds keys for that language alone, such as the names of states."""
-        shared = {key: value for key, value in self.set.items() if not _for_language(key, value)}
-        own = self.set[code] if _for_language(code, self.set.get(code)) else {}
+        shared = {key: value for key, value in self.set.items() if not for_language(key, value)}
+        own = self.set[code] if for_language(code, self.set.get(code)) else {}
         return shared | own | ({"step_by": self.step_by} if self.step_by else {})
 
 
@@ -75,7 +75,7 @@ class Slide(Showing):
     @property
     def follows_language(self) -> bool:
         showings = (self, *self.then)
-        return any(_for_language(*item) for showing in showings for item in showing.set.items())
+        return any(for_language(*item) for showing in showings for item in showing.set.items())
 
 
 class _LessonKeys(Record):
@@ -204,10 +204,6 @@ def bundled_lessons() -> dict[str, Path]:
     """By the name that the command line takes: 03-knn.toml is lesson-knn."""
     paths = sorted(BUNDLED.glob("*.toml"))
     return {f"lesson-{path.stem.partition('-')[2]}": path for path in paths}
-
-
-def _for_language(key: str, value: Any) -> bool:
-    return key in LANGUAGES and isinstance(value, dict)
 
 
 def _unset(value: Any) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import tomli_w
 
 from pmviz.errors import InputError
-from pmviz.i18n import Text
+from pmviz.i18n import LANGUAGES, Text, language
 from pmviz.io.files import MEGABYTE, decode, read_bytes, write_bytes
 from pmviz.resources import is_bundled
 from pmviz.session.fields import Attachment
@@ -53,12 +53,20 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def parse_scene(keys: dict[str, Any], folder: Path = Path()) -> Scene:
-    return scene_type(keys.get("kind")).parse(keys, folder)
+    shared = {key: value for key, value in keys.items() if not for_language(key, value)}
+    return scene_type(keys.get("kind")).parse(shared, folder)
+
+
+def for_language(key: str, value: Any) -> bool:
+    """A table such as `zh` holds keys for that language alone, such as the names of states."""
+    return key in LANGUAGES and isinstance(value, dict)
 
 
 def load_scene(path: Path, data: Path | None = None) -> Scene:
     """Read a scene and its files. With `data`, the scene's own data file need not exist."""
     keys = read_toml(path)
+    if not data and for_language(language(), own := keys.get(language(), {})):
+        keys |= own
     own_data = keys.keys() & {"data", "points", "generator"}
     if data and own_data and not is_bundled(path):
         # Its columns and start were written for data like this, and a sample's were not.

@@ -18,11 +18,12 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from shiboken6 import delete
 
 from pmviz import i18n
+from pmviz.resources import is_bundled
 from pmviz.session.kinds import KINDS
 from pmviz.session.lesson import Lesson
 from pmviz.session.samples import samples_of
 from pmviz.session.scene import Scene
-from pmviz.session.scene_file import load_scene
+from pmviz.session.scene_file import load_scene, read_toml
 from pmviz.ui import widgets
 from pmviz.ui.autosave import Autosave
 from pmviz.ui.background import finish_writing
@@ -226,6 +227,8 @@ class Window(QWidget):
     def set_language(self, code: str) -> None:
         settings().setValue("language", code)
         i18n.set_language(code)
+        for document in self.documents.values():
+            _rename_sample(document)
         self.rebuild()
 
     def rebuild(self, dark: bool | None = None) -> None:
@@ -351,3 +354,17 @@ class Window(QWidget):
             self.setWindowTitle(f"{suggested_name(document)}{' •' * document.modified} – pmviz")
             self.commands["undo"].setEnabled(document.history.canUndo())
             self.commands["redo"].setEnabled(document.history.canRedo())
+
+
+def _rename_sample(document: Document) -> None:
+    """A sample that is untouched takes the names that it has in the new language."""
+    path, scene = document.path, document.scene
+    if (
+        path
+        and is_bundled(path)
+        and not document.modified
+        and i18n.LANGUAGES.keys() & read_toml(path).keys()
+    ):
+        shown = {key: value for key, value in scene.given().items() if key in scene.DISPLAY}
+        document.saved = load_scene(path).replace(**shown)
+        document.change(document.saved)
