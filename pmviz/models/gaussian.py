@@ -28,14 +28,6 @@ class Fit(NamedTuple):
     covariances: Floats  # (K, D, D)
 
 
-class Ellipse(NamedTuple):
-    """The contour one standard deviation from the mean."""
-
-    major: float
-    minor: float
-    angle: float  # of the major axis, in radians anticlockwise from the first column
-
-
 def blocks(n: int, numbers_per_point: int) -> list[slice]:
     """Runs of points, each short enough for its working arrays to stay in cache."""
     size = max(64, BLOCK_NUMBERS // max(1, numbers_per_point))
@@ -130,13 +122,6 @@ def floored_directions(covariances: Floats, floor: Floats) -> Ints:
 def _floor_units(covariances: Floats, floor: Floats) -> Floats:
     unit = np.sqrt(np.maximum(floor, THINNEST * covariances.diagonal(axis1=-2, axis2=-1)))
     return unit[..., :, None] * unit[..., None, :]
-
-
-def ellipse_axes(covariance: Floats) -> Ellipse:
-    """The semi-axes and tilt of a 2×2 covariance."""
-    values, vectors = np.linalg.eigh(covariance)
-    minor, major = np.sqrt(np.maximum(values, 0))
-    return Ellipse(float(major), float(minor), float(np.arctan2(*vectors[::-1, 1]) % np.pi))
 
 
 def ellipse_outline(mean: Floats, covariance: Floats, radius: float = 1.0) -> Floats:

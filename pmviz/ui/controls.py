@@ -75,7 +75,7 @@ class Controls(QWidget):
             content = widgets.row(name, content)
             content.setStretch(1, 1)
         problem = widgets.label(role="problem", wrap=True)
-        row = widgets.holder(widgets.column(content, problem, gap=4))
+        row = widgets.holder(widgets.column(content, problem, gap=4), parent=self)
         problem.hide()
         self._layout.addWidget(row)
         self._rows.append(_Row(keys, row, problem, when, sync, self._section))

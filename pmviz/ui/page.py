@@ -18,10 +18,10 @@ PANEL_WIDTH = 296
 _MOST_SCALE_FOR_PLAYER = 1.15  # with larger text it has no room for another button
 
 
-def control_panel() -> tuple[QScrollArea, QVBoxLayout]:
+def control_panel(parent: QWidget) -> tuple[QScrollArea, QVBoxLayout]:
     """The column at the left, and the layout inside it, which ends in a stretch."""
     inside = widgets.column(widgets.STRETCH, gap=10, margins=(12, 10))
-    panel = QScrollArea(widgetResizable=True)
+    panel = QScrollArea(parent, widgetResizable=True)
     panel.setObjectName("panel")
     panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -34,10 +34,12 @@ class Page(QWidget):
     sample_chosen = Signal(object)
     """The path of a sample."""
 
-    def __init__(self, document: Document) -> None:
-        super().__init__()
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
         self.document = document
-        self.stage = Stage(document)
+        self._stages = widgets.row(gap=0)
+        self.stages = widgets.holder(self._stages, parent=self)
+        self.stage = Stage(document, parent=self.stages)
         self.player = Player(document)
         self._samples = samples_of(document.scene.kind)
         self.examples = widgets.combo(tr("Example"))
@@ -46,14 +48,12 @@ class Page(QWidget):
         self.examples.activated.connect(self._chosen)
 
         heading = widgets.label(tr("Example"), "heading")
-        self.panel, inside = control_panel()
+        self.panel, inside = control_panel(self)
         inside.insertLayout(0, widgets.row(heading, self.examples))
         inside.insertWidget(1, self.stage.controls)
         self.stage.controls.show()
 
-        self._stages = widgets.row(self.stage, gap=0)
-        self._stages.setStretch(0, 1)
-        self.stages = widgets.holder(self._stages)
+        self._stages.addWidget(self.stage, 1)
         self.body = widgets.row(self.panel, self.stages, gap=0)
         self.body.setStretch(1, 1)
         self.setLayout(widgets.column(self.body, self.player, gap=0))

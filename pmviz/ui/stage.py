@@ -30,8 +30,10 @@ class Stage(widgets.Surface):
     unplaced = Signal(object)
     """An InputError that has no control to stand beside."""
 
-    def __init__(self, document: Document, captioned: bool = True) -> None:
-        super().__init__("stage")
+    def __init__(
+        self, document: Document, captioned: bool = True, parent: QWidget | None = None
+    ) -> None:
+        super().__init__("stage", parent)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.document = document
         self._captioned = captioned
@@ -50,10 +52,11 @@ class Stage(widgets.Surface):
         if self.view.side:
             self.view.side.setFixedWidth(theme().px(SIDE_WIDTH))
             pictures.addWidget(self.view.side)
-        self.pictures = widgets.holder(pictures)
+        self._worked = QWidget(self)
+        self.pictures = widgets.holder(pictures, parent=self._worked)
         worked = widgets.column(self.pictures, self.explanation, gap=0)
         worked.setStretch(0, 1)
-        self._worked = widgets.holder(worked)
+        self._worked.setLayout(worked)
         self._layout = widgets.column(self.caption, self._worked, gap=0)
         self._layout.setStretch(1, 1)
         self.setLayout(self._layout)

@@ -102,8 +102,9 @@ def column(*items: Item, gap: int = 6, margins: tuple[int, int] = (0, 0)) -> QVB
     return layout
 
 
-def holder(layout: QLayout, name: str = "") -> QWidget:
-    widget = QWidget()
+def holder(layout: QLayout, name: str = "", parent: QWidget | None = None) -> QWidget:
+    """Give a large one its parent now: Qt restyles all that a widget holds whenever it moves."""
+    widget = QWidget(parent)
     widget.setObjectName(name)
     widget.setLayout(layout)
     return widget

@@ -89,7 +89,7 @@ class Window(QWidget):
             path = samples_of(kind)[0].path
             self._add_document(load_scene(path), path, restore=True)
         if kind not in self.pages:
-            page = self.pages[kind] = Page(self.documents[kind])
+            page = self.pages[kind] = Page(self.documents[kind], self._stack)
             page.stage.unplaced.connect(self.banner.complain)
             page.sample_chosen.connect(self.files.open)
             page.panel.setVisible(not self.presenting)

@@ -61,6 +61,5 @@ def test_distant_clusters_do_not_raise_the_floor(gap):
 
 def test_the_ellipse_lies_one_deviation_from_the_mean():
     mean, covariance = np.array([1.0, 2]), np.array([[5.0, 4], [4, 5]])
-    assert gaussian.ellipse_axes(covariance) == pytest.approx((3, 1, np.pi / 4))
     offset = gaussian.ellipse_outline(mean, covariance, 2) - mean
     assert np.vecdot(offset @ np.linalg.inv(covariance), offset) == pytest.approx(4)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pmviz.i18n import tr
 from pmviz.session.fields import spoken
@@ -23,8 +23,8 @@ class SlideView(widgets.Surface):
     followed = Signal(str)
     complained = Signal(object)
 
-    def __init__(self, lesson: Lesson, prepared: Prepared) -> None:
-        super().__init__("slide")
+    def __init__(self, lesson: Lesson, prepared: Prepared, parent: QWidget | None = None) -> None:
+        super().__init__("slide", parent)
         self.prepared = prepared
         self.slide = slide = lesson.slides[prepared.number]
         self.title = widgets.label(lesson.slide_title(prepared.number))
@@ -45,11 +45,11 @@ class SlideView(widgets.Surface):
         if self.card:
             self.card.followed.connect(self.followed)
             body.addWidget(self.card, 1)
-        self.stage = Stage(prepared.document, captioned=False) if prepared.document else None
+        self.stage = prepared.document and Stage(prepared.document, captioned=False, parent=self)
         self.problem = str(prepared.problem or "")
         self._what_if: bool | None = None
         if stage := self.stage:
-            self.panel, self._inside = control_panel()
+            self.panel, self._inside = control_panel(self)
             body.addWidget(self.panel)
             body.addWidget(stage, 1)
             stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

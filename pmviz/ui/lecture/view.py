@@ -156,7 +156,7 @@ class LectureView(widgets.Surface):
 
     def _view_of(self, prepared: Prepared) -> SlideView:
         if prepared not in self._views:
-            view = self._views[prepared] = SlideView(self.lecture.lesson, prepared)
+            view = self._views[prepared] = SlideView(self.lecture.lesson, prepared, self._stack)
             view.followed.connect(self._follow)
             view.complained.connect(self._window.banner.complain)
             if prepared.document:
