@@ -25,13 +25,14 @@ def run(arguments: Namespace) -> int:
         )
     if arguments.table and suffix != ".csv":
         raise InputError(Text("--table needs an output that ends in .csv."))
-    solved = new_run(load_scene(locate(arguments.scene), arguments.data)).solve()
-    for note in solved.scene.file_notes():
+    solved = new_run(load_scene(locate(arguments.scene), arguments.data))
+    result = solved.solve_for_result() if arguments.json else solved.solve()
+    for note in filter(None, [*solved.scene.file_notes(), solved.problem]):
         print(note, file=sys.stderr)
     if output:
         _save(solved, output, arguments.table)
     elif arguments.json:
-        print(json.dumps(strict(solved.result()), ensure_ascii=False, allow_nan=False))
+        print(json.dumps(strict(result), ensure_ascii=False, allow_nan=False))
     else:
         from pmviz.session.solution import as_text, worked_solution
 

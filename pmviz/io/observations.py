@@ -25,6 +25,7 @@ from pmviz.models.arrays import read_only
 MAX_OBSERVATIONS = 1_000_000
 MAX_SEQUENCES = 20_000
 MAX_TEXT = 32 * MEGABYTE
+SPACE = "␣"  # the name of a symbol that is a space
 _MAX_TITLE_LINES = 5
 
 _GAPS = r"\s,;、。|/\"'“”‘’()\[\]{}→"
@@ -106,9 +107,10 @@ class Alphabet:
             known = f"(?:{known})(?![^{_GAPS}])"
         self._tokens = re.compile(f"{known}|[^{_GAPS}]+")
         self._whole_numbers = all(map(str.isdigit, names))
+        self._spells_words = SPACE in names and len(names[0]) == 1
 
     def find(self, name: str) -> int:
-        return self._codes.get(_through(self._forms, name.strip()), -1)
+        return self._codes.get(_through(self._forms, visible(name)), -1)
 
     def split(self, text: str) -> list[int]:
         """The index of each symbol in the text; −1 for what is none."""
@@ -146,7 +148,13 @@ class Alphabet:
         text = _through(self._forms, text)
         if not any(symbol.endswith(".") for symbol in self.symbols):
             text = text.rstrip().removesuffix(".")
+        if self._spells_words and SPACE not in text and re.search(r"\w\w", text):
+            text = text.strip().replace(" ", SPACE)
         return re.sub(r"(?<=\d)\.0+\b", "", text) if self._whole_numbers else text
+
+
+def visible(name: str) -> str:
+    return SPACE if name == " " else name.strip()
 
 
 def read_symbols(text: str, symbols: Sequence[str], column: str | None = None) -> Observations:

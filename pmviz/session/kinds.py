@@ -37,7 +37,8 @@ KINDS = {
 
 
 def scene_type(kind: object) -> type[Scene]:
-    if not isinstance(kind, str) or kind not in KINDS:
+    kind = str(kind).lower()
+    if kind not in KINDS:
         text = Text("A scene needs a kind, one of: {kinds}.", kinds=", ".join(KINDS))
         raise InputError(text, ("kind",))
     return import_module(f"pmviz.session.topics.{kind}").SCENE

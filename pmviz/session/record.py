@@ -23,6 +23,8 @@ class Record(BaseModel):
         try:
             return cls.model_validate(keys, context={"folder": folder})
         except ValidationError as error:
+            if lowered := _lower_case_choices(error):
+                return cls.parse({**keys, **lowered}, folder)
             # A misspelt key also makes a required one go missing; the misspelling says more.
             first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
             raise _in_plain_words(first, list(cls.model_fields)) from None
@@ -56,6 +58,19 @@ def _same(one: Any, other: Any) -> bool:
         return bool(one == other)
     except ValueError:  # sequences of arrays
         return len(one) == len(other) and all(map(_same, one, other))
+
+
+def _lower_case_choices(error: ValidationError) -> dict[Any, str]:
+    """The keys whose value is one of their choices in another letter case, such as "Full"."""
+    return {
+        each["loc"][0]: each["input"].lower()
+        for each in error.errors()
+        if each["type"] == "literal_error"
+        and len(each["loc"]) == 1
+        and isinstance(each["input"], str)
+        and repr(each["input"].lower()) in each["ctx"]["expected"]
+        and each["input"] != each["input"].lower()
+    }
 
 
 def _in_plain_words(error: Mapping[str, Any], known: list[str]) -> InputError:

@@ -90,6 +90,10 @@ class Run(ABC, Generic[SceneT]):
             raise self.problem
         return self
 
+    def solve_for_result(self) -> dict[str, Any]:
+        """`solve().result()`. Override it where a run with a `problem` still has a result."""
+        return self.solve().result()
+
     def stop_before(self, index: int) -> int:
         """The last stop that is not past this step."""
         stops = self.stops()

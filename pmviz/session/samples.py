@@ -51,7 +51,11 @@ def sample_titled(kind: str, title: object) -> Sample | None:
 def locate(name: str, folder: Path = Path()) -> Path:
     """The file of that name or, if there is none, the sample."""
     path = folder / name
-    if not path.is_file() and name.lower() in samples():
+    try:
+        is_file = path.is_file()
+    except OSError:  # such as a name too long; reading it will say so
+        return path
+    if not is_file and name.lower() in samples():
         return samples()[name.lower()].path
     if path.suffix or path.exists():
         return path

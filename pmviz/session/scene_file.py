@@ -71,14 +71,24 @@ def load_scene(path: Path, data: Path | None = None) -> Scene:
     if data and own_data and not is_bundled(path):
         # Its columns and start were written for data like this, and a sample's were not.
         stale = {"points", "generator", "labels", "column_names"}
-        if "data" not in keys and "column_names" not in keys:
-            stale.add("columns")  # they name its own points
         kept = {key: value for key, value in keys.items() if key not in stale}
         scene = parse_scene(kept | {"data": Attachment.read(data)}, path.parent)
+        if "columns" in keys and not keys.keys() & {"data", "column_names"}:
+            scene = _without_absent_columns(scene)
     else:
         scene = parse_scene(keys, path.parent)
         scene = scene.with_file(Attachment.read(data)) if data else scene
     scene.read_files()
+    return scene
+
+
+def _without_absent_columns(scene: Scene) -> Scene:
+    """Beside `points`, the columns may be no more than names for those points."""
+    try:
+        scene.read_files()
+    except InputError as error:
+        if error.at[:1] == ("columns",):
+            return scene.replace(columns=None)
     return scene
 
 

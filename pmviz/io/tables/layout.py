@@ -166,6 +166,8 @@ def _find_header(
     if candidates:
         header = max(candidates, key=merit)
         return header, names(header)
+    if _is_pandas_header(rows[first:]):
+        return rows[first], names(rows[first])
     if _is_numbered_header(rows[first:], numeric):
         raise _header_question(rows[first])
     if above and sum(bool(cell.strip()) for cell in above[-1].cells) > 1:
@@ -191,6 +193,14 @@ def _has_row_names(data: list[Row], numeric: list[bool]) -> bool:
     """R writes a first column of row names, with no name above it."""
     first = _column(data, 0)
     return not numeric[0] or first == [str(i + 1) for i in range(len(first))]
+
+
+def _is_pandas_header(data: list[Row]) -> bool:
+    """The line ,0,1,2 above rows numbered from 0, which is what `to_csv` makes of an array."""
+    corner, *heads = data[0].cells
+    index = _column(data[1:], 0)
+    counting = [[str(i) for i in range(len(each))] == each != [] for each in (heads, index)]
+    return not corner and all(counting)
 
 
 def _is_numbered_header(data: list[Row], numeric: list[bool]) -> bool:

@@ -87,8 +87,23 @@ def _is_footer(columns: list[Column], row: int) -> bool:
     if new_words and len(filled) == 1 and _is_note(new_words[0], len(columns)):
         return True
     if any(_SUMMARY.fullmatch(cells.key(word)) for word in new_words):
-        return True
-    return row >= 5 and _is_sum_of_the_rest(columns, row)
+        # After the numbers, a word such as “average” may as well be the row's class.
+        return cells.is_word(filled[0].cell(row)) or _sums_up_the_rest(filled, row)
+    has_class = sum(cells.is_word(column.cell(row)) for column in filled) > len(new_words)
+    return row >= 5 and not has_class and _is_sum_of_the_rest(columns, row)
+
+
+def _sums_up_the_rest(columns: list[Column], row: int) -> bool:
+    """Each number is the sum or the mean of those above it, give or take rounding."""
+    for column in columns:
+        value, above = column.values[row], column.values[:row][~np.isnan(column.values[:row])]
+        if len(above) and not np.isnan(value):
+            with np.errstate(over="ignore", invalid="ignore"):
+                rounding = 0.5 * 10.0 ** -len(column.cell(row).partition(".")[2])
+                found = np.isclose(value, [above.sum(), above.mean()], rtol=1e-9, atol=rounding)
+            if not found.any():
+                return False
+    return True
 
 
 def _is_note(text: str, width: int) -> bool:

@@ -146,10 +146,10 @@ def check_shape(values: Floats, shape: tuple[int, ...], key: str) -> None:
 
 def check_probabilities(values: Floats, at: Place) -> None:
     for index in np.flatnonzero(~((values >= 0) & (values <= 1 + SUM_TOLERANCE)))[:1]:
-        raise InputError(
-            Text("A probability lies between 0 and 1, but this is {value:g}.", value=values[index]),
-            at=(*at, int(index)),
+        cause = Text(
+            "A probability lies between 0 and 1, but this is {value:g}.", value=values[index]
         )
+        raise _placed(cause, (*at, int(index)))
 
 
 def check_distribution(values: Floats, at: Place, rest: float = 0.0) -> None:
@@ -157,10 +157,18 @@ def check_distribution(values: Floats, at: Place, rest: float = 0.0) -> None:
     check_probabilities(values, at)
     total = values.sum() + rest
     if abs(total - 1) > SUM_TOLERANCE * (1 + 1e-9):
-        raise InputError(
-            Text(
-                "These probabilities sum to {total:.7g}, not 1. Correct them or normalise the row.",
-                total=total,
-            ),
-            at=at,
+        cause = Text(
+            "These probabilities sum to {total:.7g}, not 1. Correct them or normalise the row.",
+            total=total,
         )
+        raise _placed(cause, at, whole_row=True)
+
+
+def _placed(cause: Text, at: Place, whole_row: bool = False) -> InputError:
+    """A file's author sees no marked cell, so the words say where it is."""
+    numbers = ", ".join(str(part + 1) for part in at if isinstance(part, int))
+    if numbers and whole_row:
+        cause = Text("Row {row}: {cause}", row=numbers, cause=cause)
+    elif numbers:
+        cause = Text("Entry {cell}: {cause}", cell=f"({numbers})", cause=cause)
+    return InputError(cause, at)

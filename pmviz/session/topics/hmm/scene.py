@@ -34,6 +34,7 @@ from pmviz.io.observations import (
     read_file,
     read_numbers,
     read_symbols,
+    visible,
 )
 from pmviz.models.arrays import Floats, Ints
 from pmviz.models.hmm import HMM, Chain, Discrete, Emission, Gaussian, Mixture
@@ -68,7 +69,7 @@ _array_of = lru_cache(TypeAdapter)
 def _names(value: Any) -> tuple[str, ...]:
     if not isinstance(value, list | tuple) or len(value) > MAX_SYMBOLS:
         raise InputError(Text("Write a list of at most {limit} names.", limit=MAX_SYMBOLS))
-    names = tuple(str(name).strip() for name in value)
+    names = tuple(visible(str(name)) for name in value)
     for index, name in enumerate(names):
         if not 0 < len(name) <= MAX_NAME or not name.isprintable():
             raise InputError(Text("A name has 1 to {limit} letters.", limit=MAX_NAME), (index,))

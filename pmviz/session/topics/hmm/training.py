@@ -39,6 +39,7 @@ class TrainingRun(HmmRun):
         "parameter": (FINE, Text("parameter")),
     }
     steps: list[hmm.Expected]
+    _first_model: hmm.HMM | None = None
 
     @property
     def by_paths(self) -> bool:
@@ -56,6 +57,7 @@ class TrainingRun(HmmRun):
         model = scene.model
         if scene.begin == "guess":
             model = guess(model, self.sequences, np.random.default_rng(scene.seed))
+        self._first_model = model
         opening, iterations = Stretch([Step("opening")]), Stretch(self._pattern(model), range(0))
         for step in self._train(model):
             if isinstance(step, hmm.Expected):
@@ -67,6 +69,8 @@ class TrainingRun(HmmRun):
     def _train(self, model: hmm.HMM) -> Iterator[hmm.Expected | hmm.Updated]:
         most, tolerance = self.scene.iterations, self.scene.tolerance
         allowed = MAX_KEPT_NUMBERS // sum(table.size for table in parameter_tables(model).values())
+        if "iterations" not in self.scene.model_fields_set:
+            most = min(most, allowed)
         if most > allowed:
             text = Text("A model of this size can have at most {limit} iterations.", limit=allowed)
             raise InputError(text, ("iterations",))
@@ -141,6 +145,19 @@ class TrainingRun(HmmRun):
                 "unused": [self.scene.names[state] for state in np.flatnonzero(last.counts.unused)],
             }
         )
+
+    def solve_for_result(self) -> dict[str, Any]:
+        """Nothing can be learned where P = 0, but that is an answer, as under every method."""
+        try:
+            return super().solve_for_result()
+        except InputError as error:
+            if (model := self._first_model) is None or error.at[:1] != ("observations",):
+                raise
+            answers = Answers(model, self.sequences[0])
+            if answers.forward.log_probability > -np.inf:
+                raise
+        untrained = {"history": [-np.inf], "converged": False, "unused": []}
+        return answers.result(self.scene.names) | model_keys(model) | untrained
 
     def tables(self) -> list[Table]:
         answers = self._under(len(self.steps) - 1)
