@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -67,7 +68,8 @@ def final_picture(scene: Scene, size: tuple[int, int]) -> Iterator[QWidget]:
 
 
 def _start_qt() -> None:
-    if not QApplication.instance():
+    # On Windows the offscreen platform finds no fonts, and the usual one needs no display.
+    if not QApplication.instance() and sys.platform != "win32":
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application()
 
