@@ -4,7 +4,8 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -14,6 +15,8 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSlider,
+    QStyle,
+    QStyleOptionSlider,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -34,6 +37,23 @@ class Surface(QWidget):
         super().__init__(parent)
         self.setObjectName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+
+
+class _Slider(QSlider):
+    """A click brings the handle there. Qt moves it by a page, and only on the thin groove."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        option, button = QStyleOptionSlider(), event.button()
+        self.initStyleOption(option)
+        parts = QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle
+        handle = self.style().subControlRect(*parts, self)
+        place = QPointF(event.position().x(), handle.center().y())
+        beside = not handle.contains(place.toPoint()) and self.maximum() > self.minimum()
+        if button == Qt.MouseButton.LeftButton and beside:
+            self.setSliderDown(True)  # the jump and the drag that follows are one gesture
+            button = Qt.MouseButton.MiddleButton  # which jumps, in Qt's Fusion style
+        moved = place, self.mapToGlobal(place), button, button, event.modifiers()
+        super().mousePressEvent(QMouseEvent(event.type(), *moved))
 
 
 def named(widget: WidgetT, name: str) -> WidgetT:
@@ -85,7 +105,7 @@ def combo(name: str) -> QComboBox:
 
 
 def slider(name: str) -> QSlider:
-    widget = named(QSlider(Qt.Orientation.Horizontal), name)
+    widget = named(_Slider(Qt.Orientation.Horizontal), name)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget
 
