@@ -65,7 +65,9 @@ class Chart(QWidget):
         named = [Entry(c.name, c.role, dashed=c.dashed) for c in self.curves if c.name]
         legend = Legend(named, width)
         top = px(_ROW + 10) + legend.height
-        height = max(self.height() - top - px(_ROW) * (2 if self.x_title else 1) - px(2), 10)
+        height = self.height() - top - px(_ROW) * (2 if self.x_title else 1) - px(2)
+        if height < px(_ROW):  # too low to be read
+            return
         box, whole = self._box()
         y_ticks = ticks(box.bottom, box.top, max(height / px(30), 2.5))
         digits = QFontMetricsF(theme().font(SMALL))
