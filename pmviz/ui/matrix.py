@@ -146,9 +146,12 @@ class MatrixEditor(QWidget):
         top, left = corner.tolist()
         self.type({(top + i, left + j): cells[i][j] for i, j in np.ndindex(size)})
 
+    def can_rename(self, axis: int, index: int) -> bool:
+        return axis in self._renames and 0 <= index < self._count(axis)
+
     def rename(self, axis: int, index: int) -> None:
         """Open a text box over the name."""
-        if axis not in self._renames or not 0 <= index < self._count(axis):
+        if not self.can_rename(axis, index):
             return
         header = self.table.horizontalHeader() if axis else self.table.verticalHeader()
         line = widgets.named(QLineEdit(self.names[axis][index], self.table), tr("Name"))

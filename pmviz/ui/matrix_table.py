@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from pmviz.explain.numbers import num
+from pmviz.i18n import tr
 from pmviz.io.matrix_draft import Cell, exact_text
 from pmviz.ui import widgets
 from pmviz.ui.theme import theme
@@ -22,7 +23,7 @@ from pmviz.ui.theme import theme
 if TYPE_CHECKING:
     from pmviz.ui.matrix import MatrixEditor
 
-ROW_HEIGHT = 23
+ROW_HEIGHT, _LOW_ROW_HEIGHT, _MOST_TALL_ROWS = 23, 20, 4
 _LEAST_WIDTH, _NAME_WIDTH, _MOST_ROWS = 44, 64, 6
 _Data = Qt.ItemDataRole
 
@@ -56,10 +57,16 @@ class Cells(QAbstractTableModel):
         return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        names = self.editor.names[orientation == Qt.Orientation.Horizontal]
-        if section < len(names) and role in (_Data.DisplayRole, _Data.ToolTipRole):
-            return widgets.plain_tip(names[section]) if role else names[section]
-        return None
+        axis = int(orientation == Qt.Orientation.Horizontal)
+        if section >= len(self.editor.names[axis]):
+            return None
+        name = self.editor.names[axis][section]
+        if role == _Data.ToolTipRole:
+            renames = self.editor.can_rename(axis, section)
+            return widgets.plain_tip(
+                tr("{name}: double-click to rename", name=name) if renames else name
+            )
+        return name if role == _Data.DisplayRole else None
 
 
 class _CellPainter(QStyledItemDelegate):
@@ -117,7 +124,6 @@ class Table(QTableView):
             header.setMinimumSectionSize(1)
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.sectionDoubleClicked.connect(lambda index, a=axis: editor.rename(a, index))
-        self.verticalHeader().setDefaultSectionSize(theme().px(ROW_HEIGHT))
         self.horizontalHeader().setFixedHeight(theme().px(ROW_HEIGHT - 2))
 
     def current(self) -> Cell:
@@ -141,7 +147,9 @@ class Table(QTableView):
         self.setHorizontalScrollBarPolicy(bars[crowded])
         self.setVerticalScrollBarPolicy(bars[height > _MOST_ROWS])
         above = px(ROW_HEIGHT - 2) * bool(columns)
-        self.setFixedHeight(min(height, _MOST_ROWS) * px(ROW_HEIGHT) + above + 2 + bar * crowded)
+        row = px(ROW_HEIGHT if height <= _MOST_TALL_ROWS else _LOW_ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(row)
+        self.setFixedHeight(min(height, _MOST_ROWS) * row + above + 2 + bar * crowded)
 
     def copy(self) -> None:
         """The selected cells or, if only one is selected, the whole matrix."""

@@ -108,16 +108,16 @@ def with_state_names(scene: HmmScene, names: Sequence[str]) -> HmmScene:
     new = dict(zip(scene.names, names, strict=True))
     paths = {key: getattr(scene, key) for key in _PATH_KEYS if getattr(scene, key)}
     renamed = {key: [[new.get(n, n) for n in path] for path in each] for key, each in paths.items()}
-    return scene.replace(states=names, **renamed)
+    return scene.replace(states=names, note=None, **renamed)
 
 
 def with_symbol_names(scene: HmmScene, names: Sequence[str]) -> HmmScene:
     """The observations follow their symbols."""
     if scene.observations is None and scene.data is None:
-        return scene.replace(symbols=names)
+        return scene.replace(symbols=names, note=None)
     new, observed = dict(zip(scene.alphabet, names, strict=True)), scene.observed()
     renamed = replace(observed, symbols=tuple(new.get(name, name) for name in observed.symbols))
-    return scene.replace(symbols=names, observations=renamed, data=None)
+    return scene.replace(symbols=names, observations=renamed, data=None, note=None)
 
 
 def with_columns(scene: HmmScene, key: str, size: int) -> HmmScene:
