@@ -1,9 +1,10 @@
-"""Keeps a document's unsaved scene as a draft, and brings it back at the next start."""
+"""Keeps a document's unsaved scene as a draft. The next start reopens it, or the user's file."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from pmviz.resources import is_bundled
 from pmviz.session.drafts import Draft
 from pmviz.session.scene import Scene
 from pmviz.session.scene_file import load_scene
@@ -31,6 +32,7 @@ class Autosave(QObject):
     def restore(self) -> None:
         name, origin = settings().value(self._key) or ("", "")
         if not Path(name).is_file():
+            self._reopen(Path(origin))
             return
         document, untouched = self.document, self.document.scene
 
@@ -68,6 +70,16 @@ class Autosave(QObject):
         self.flush()
         self._remember()
 
+    def _reopen(self, path: Path) -> None:
+        document, untouched = self.document, self.document.scene
+
+        def loaded(scene: Scene) -> None:
+            if document.scene is untouched and scene.kind == untouched.kind:
+                document.load(scene, path)
+
+        if path.is_file():
+            in_background(self, lambda: load_scene(path), loaded, document.refused.emit, 0.05)
+
     def _set_aside(self) -> None:
         self.flush()
         self._draft = self._written = None
@@ -76,5 +88,7 @@ class Autosave(QObject):
     def _remember(self) -> None:
         if self._draft:
             settings().setValue(self._key, [str(self._draft.path), str(self.document.path or "")])
+        elif (path := self.document.path) and not is_bundled(path):
+            settings().setValue(self._key, ["", str(path.resolve())])
         else:
             settings().remove(self._key)
