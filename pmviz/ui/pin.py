@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QWidget
 
 from pmviz.explain.numbers import num
 from pmviz.i18n import tr
@@ -113,17 +113,25 @@ class Pin(widgets.Surface):
     def _compare(self) -> None:
         if self._live:
             pinned, now = self.stage.document.scene, self._live.document.scene
-            self.stage.show_heading(tr("Pinned: {what}", what=_distinction(pinned, now)))
-            self._live.show_heading(tr("Now: {what}", what=_distinction(now, pinned)))
+            self.stage.show_heading(tr("Pinned: {what}", what=_distinction(self.stage, now)))
+            self._live.show_heading(tr("Now: {what}", what=_distinction(self._live, pinned)))
 
 
-def _distinction(scene: Scene, other: Scene) -> str:
-    """The tab's name, and the settings in which the scene differs from the other."""
+def _distinction(stage: Stage, other: Scene) -> str:
+    """The tab's name, and the settings in which its scene differs from the other."""
+    scene = stage.document.scene
     keys = scene.differences(other) - scene.DISPLAY if type(scene) is type(other) else set()
-    values = {key: getattr(scene, key) for key in sorted(keys)}
-    settings = [
-        f"{key} = {num(value) if isinstance(value, float) else value}"
-        for key, value in values.items()
-        if isinstance(value, int | float) or (isinstance(value, str) and len(value) < 20)
-    ]
-    return ", ".join([str(KINDS[scene.kind].title), *settings[:3]])
+    settings = list(filter(None, (_setting(stage, key) for key in sorted(keys))))
+    return " · ".join([str(KINDS[scene.kind].title), *settings[:3]])
+
+
+def _setting(stage: Stage, key: str) -> str:
+    """In the words of its control."""
+    value, control = getattr(stage.document.scene, key), stage.controls.findChild(QWidget, key)
+    if isinstance(control, QCheckBox):
+        return f"{control.text()} {'✓' if value else '✗'}"
+    if isinstance(control, QComboBox):
+        return control.currentText()
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return f"{(control and control.accessibleName()) or key} = {num(value)}"
+    return ""

@@ -194,7 +194,10 @@ def test_a_pin_keeps_its_result_while_the_other_changes(window):
     raise_k(window)
     pinned = next(s for s in window.findChildren(type(window.stage)) if s is not window.stage)
     assert (pinned.document.moment.scene.k, window.document.moment.scene.k) == (2, 3)
-    assert "k = 2" in pinned.caption.text()
+    assert (pinned.caption.text(), window.stage.caption.text()) == (
+        "Pinned: K-means · K = 2",
+        "Now: K-means · K = 3",
+    )
     press(window, "Ctrl+5")
     assert pinned.isVisible()
     assert abs(pinned.width() - window.stage.width()) < 8
