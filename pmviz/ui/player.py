@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from pmviz.i18n import tr
 from pmviz.ui import widgets
@@ -10,7 +10,7 @@ from pmviz.ui.document import Document
 from pmviz.ui.theme import theme
 
 _STEPS_A_SECOND = (0.3, 0.5, 0.8, 1.2, 2, 3, 5, 10, 20, 50)
-_NEXT_WIDTH = 270
+_NEXT_WIDTH, _BESIDE_NEXT, _LEAST_WIDTH_FOR_SPEED = 270, 490, 900
 _BEFORE_PROGRESS_MS = 200
 
 
@@ -25,6 +25,7 @@ class Player(widgets.Surface):
         self.last = widgets.tool_button("skip-forward", tr("Last step"), lambda: self.jump(-1))
         self.next = widgets.button("", lambda: self.step(1), primary=True)
         self.next.setFixedWidth(px(_NEXT_WIDTH))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.scrubber = widgets.slider(tr("Step"))
         self.scrubber.valueChanged.connect(self._scrubbed)
         self.counter = widgets.label()
@@ -44,9 +45,9 @@ class Player(widgets.Surface):
         self._sizes = widgets.holder(widgets.row(widgets.label(tr("Step by")), self.step_by))
         self._working = widgets.holder(widgets.row(self.progress, self.cancel, gap=2))
         buttons = widgets.row(self.first, self.back, self.play, self.last, gap=2)
-        speed = widgets.row(widgets.label(tr("Speed")), self.speed)
-        items = (buttons, self.next, self.scrubber, self.counter, self._working, self._sizes, speed)
-        layout = widgets.row(*items, gap=12, margins=(12, 7))
+        self._pace = widgets.holder(widgets.row(widgets.label(tr("Speed")), self.speed))
+        items = (buttons, self.next, self.scrubber, self.counter, self._working, self._sizes)
+        layout = widgets.row(*items, self._pace, gap=12, margins=(12, 7))
         layout.setStretchFactor(self.scrubber, 1)
         self.setLayout(layout)
         self._working.hide()
@@ -108,6 +109,13 @@ class Player(widgets.Surface):
             self.scrubber.setValue(position)
         self._sync_sizes(run.step_sizes())
         self._sync_progress(solver.computing, run.progress)
+
+    def resizeEvent(self, event: object) -> None:
+        """With large text, the speed gives way, and then the button narrows."""
+        px, room = theme().px, self.width() / theme().scale
+        self._pace.setVisible(room >= _LEAST_WIDTH_FOR_SPEED)
+        self.next.setFixedWidth(px(min(_NEXT_WIDTH, max(room - _BESIDE_NEXT, _NEXT_WIDTH / 3))))
+        self.sync()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.pause()

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pmviz.ui.practice.sheet import Sheet
 
 SIDE_WIDTH = 250
+_LEAST_WIDTH_FOR_SIDE = 640
 _BEFORE_VEIL_MS = 200
 
 
@@ -49,9 +50,12 @@ class Stage(widgets.Surface):
 
         pictures = widgets.row(self.view.picture, gap=4, margins=(6, 4))
         pictures.setStretch(0, 1)
+        # The view shows and hides its own side; the stage, the place for it.
+        self._side, self._side_wanted = widgets.holder(widgets.row()), True
         if self.view.side:
             self.view.side.setFixedWidth(theme().px(SIDE_WIDTH))
-            pictures.addWidget(self.view.side)
+            self._side.layout().addWidget(self.view.side)  # type: ignore[union-attr]
+            pictures.addWidget(self._side)
         self._worked = QWidget(self)
         self.pictures = widgets.holder(pictures, parent=self._worked)
         worked = widgets.column(self.pictures, self.explanation, gap=0)
@@ -99,8 +103,17 @@ class Stage(widgets.Surface):
         self.caption.setVisible(self._captioned and bool(self.caption.text()))
 
     def show_side(self, visible: bool) -> None:
+        """It also gives way where it would leave the picture too narrow."""
+        self._side_wanted = visible
         if self.view.side:
-            self.view.side.setVisible(visible)
+            narrow = self.isVisible() and self.width() < theme().px(_LEAST_WIDTH_FOR_SIDE)
+            self._side.setVisible(visible and not narrow)
+
+    def resizeEvent(self, event: object) -> None:
+        self.show_side(self._side_wanted)
+
+    def showEvent(self, event: object) -> None:
+        self.show_side(self._side_wanted)
 
     def chrome(self) -> list[QWidget]:
         """The tools inside the picture."""

@@ -45,6 +45,7 @@ from pmviz.ui.theme import apply_theme, projector_scale, theme
 from pmviz.ui.top_bar import TopBar
 
 _ZOOMS = (0.8, 1.6)
+_LEAST_SIZE = (960, 540)
 
 
 class Window(QWidget):
@@ -65,6 +66,7 @@ class Window(QWidget):
         self._blank = widgets.Surface("blank", self)
         self._blank.hide()
         self.setLayout(widgets.column())
+        self.setMinimumSize(*_LEAST_SIZE)  # whatever it holds, it must not outgrow a small screen
         remembered = str(settings().value("tab"))
         self.kind = scene.kind if scene else remembered if remembered in KINDS else "kmeans"
         if scene:
@@ -315,6 +317,7 @@ class Window(QWidget):
             self.resume_lesson()
         else:
             self.show_tab(self.kind)
+        self._content.show()  # now, or a key that is already waiting would find no shortcut
 
     def _bring_forward(self, widget: QWidget, focus: QWidget) -> None:
         self._stack.setCurrentWidget(widget)
