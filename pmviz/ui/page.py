@@ -37,12 +37,13 @@ class Page(QWidget):
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
         self.document = document
+        self.examples = widgets.combo(tr("Example"))
+        self.examples.setParent(self)  # before the stage, so that Tab comes to it first
         self._stages = widgets.row(gap=0)
         self.stages = widgets.holder(self._stages, parent=self)
         self.stage = Stage(document, parent=self.stages)
         self.player = Player(document)
         self._samples = samples_of(document.scene.kind)
-        self.examples = widgets.combo(tr("Example"))
         self.examples.addItems([sample.title for sample in self._samples])
         self.examples.view().setMinimumWidth(self.examples.view().sizeHintForColumn(0) + 24)
         self.examples.activated.connect(self._chosen)

@@ -1,6 +1,6 @@
 """A document on show: its caption, picture, side column and explanation."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -109,6 +109,10 @@ class Stage(widgets.Surface):
             narrow = self.isVisible() and self.width() < theme().px(_LEAST_WIDTH_FOR_SIDE)
             self._side.setVisible(visible and not narrow)
 
+    def setFocus(self, *reason: Any) -> None:  # type: ignore[override]
+        """The sheet takes it. With a focus proxy, Tab would jump to it over the controls."""
+        QWidget.setFocus(self.sheet if self.sheet and self._worked.isHidden() else self, *reason)
+
     def resizeEvent(self, event: object) -> None:
         self.show_side(self._side_wanted)
 
@@ -164,7 +168,6 @@ class Stage(widgets.Surface):
             self._layout.addWidget(self.sheet, 1)
         self._worked.setVisible(not practising)
         self.sheet.setVisible(practising)
-        self.setFocusProxy(self.sheet if practising else None)  # type: ignore[arg-type]
         if self.isVisible():
             self.setFocus()
 

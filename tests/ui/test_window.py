@@ -35,7 +35,7 @@ def window(open_window):
 
 
 def raise_k(window):
-    box = window.page.findChild(QSpinBox, "k")
+    box = window.stage.controls.findChild(QSpinBox, "k")
     box.setFocus()
     press(window, "Up")
 
