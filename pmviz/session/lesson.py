@@ -100,7 +100,7 @@ class Beat:
         if self.hidden is None or self.run is None:
             return None
         return Explanation(
-            tr("Your turn. What comes next? {step}", step=self.run.label(self.hidden)),
+            tr("{step}. Your turn: what is the result?", step=self.run.label(self.hidden)),
             without_answer(self.run.moment(self.hidden).explanation.formulas),
         )
 
