@@ -17,6 +17,7 @@ SPARE_COMPONENTS = (3, 7)
 MOST_MERGED = 20_000  # K²·D²; it tries every pair
 TRIAL_ITERATIONS = 60
 TRIAL_TOLERANCE = 1e-5  # for each point
+UNLIKE_SPREADS = 10.0  # columns that differ more than this probably have different units
 CLEAR_GAIN = 2.0  # in log-likelihood; a later start must win by this much
 
 
@@ -61,7 +62,8 @@ def best_mixture(cloud: Cloud, k: int, form: Form, rng: np.random.Generator) -> 
     points = kmeans_starts.trial_points(cloud.points, k, rng)
     trial = cloud if points is cloud.points else Cloud(points)
     tried = []
-    for start in chain(_partition_starts(trial, k, form, rng), _merged_starts(trial, k, form, rng)):
+    makers = _partition_starts, _merged_starts, _scaled_merged_starts
+    for start in chain.from_iterable(make(trial, k, form, rng) for make in makers):
         end = gmm.fit(trial, start, form, TRIAL_ITERATIONS, TRIAL_TOLERANCE * len(points))
         if trial is not cloud:
             start, end = end.mixture, gmm.e_step(cloud, end.mixture)
@@ -79,8 +81,7 @@ def _partition_starts(
 ) -> Iterator[Mixture]:
     """Gaussians fitted to K-means clusters: the best in the data's own units, the best with
     every column scaled alike, then single tries. Each partition comes once."""
-    spread = np.sqrt(np.maximum(cloud.points.var(axis=0), form.floor))
-    scaled = Cloud((cloud.points - cloud.origin) / spread)
+    scaled, _ = _scaled(cloud, form)
     seen = set()
     for space, tries in [(cloud, kmeans_starts.TRIES), (scaled, 3), *[(scaled, 1)] * EXTRA_TRIES]:
         start = kmeans_starts.best_centres(space, k, rng, tries)
@@ -106,6 +107,22 @@ def _merged_starts(cloud: Cloud, k: int, form: Form, rng: np.random.Generator) -
             mixture = _merge_likest(mixture, full)
         weights, means, covariances = mixture
         yield Mixture(weights, means, form.constrain(covariances, weights)[0])
+
+
+def _scaled_merged_starts(
+    cloud: Cloud, k: int, form: Form, rng: np.random.Generator
+) -> Iterator[Mixture]:
+    """The same with every column scaled alike, where K-means would see only the widest."""
+    scaled, spread = _scaled(cloud, form)
+    if spread.max() > UNLIKE_SPREADS * spread.min():
+        for weights, means, scatter in _merged_starts(scaled, k, Form(form.floor / spread**2), rng):
+            covariances = form.constrain(scatter * np.outer(spread, spread), weights)[0]
+            yield Mixture(weights, cloud.origin + means * spread, covariances)
+
+
+def _scaled(cloud: Cloud, form: Form) -> tuple[Cloud, Floats]:
+    spread = np.sqrt(np.maximum(cloud.points.var(axis=0), form.floor))
+    return Cloud((cloud.points - cloud.origin) / spread), spread
 
 
 def _merge_likest(mixture: Mixture, form: Form) -> Mixture:

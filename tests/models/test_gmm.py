@@ -180,3 +180,19 @@ def test_the_default_start_parts_two_small_clusters_beside_a_large_one(seed):
 
 def test_bic_is_least_at_the_true_k():
     assert np.argmin([solved(FAITHFUL, k)[1].bic for k in range(1, 5)]) == 1
+
+
+def test_the_default_start_finds_the_clusters_when_the_columns_have_unlike_units():
+    rng = np.random.default_rng(124)
+    k, d = int(rng.integers(2, 7)), int(rng.choice([2, 2, 3, 5]))
+    clusters = []
+    for _ in range(k):
+        centre = rng.normal(size=d) * rng.choice([3, 6])
+        noise = rng.normal(size=(rng.choice([30, 60, 200]), d))
+        clusters.append(centre + noise @ (rng.normal(size=(d, d)) * 0.5 + np.eye(d)))
+    points = np.concatenate(clusters) * 10.0 ** rng.integers(-3, 4, d)
+    labels = np.repeat(np.arange(k), [len(cluster) for cluster in clusters])
+    cloud, form = Cloud(points), form_for(points)
+    known = gmm.fit(cloud, gmm.fit_labelled(points, labels, k, form).mixture, form)
+    found = gmm.fit(cloud, gmm_starts.best_mixture(cloud, k, form, np.random.default_rng(0)), form)
+    assert found.log_likelihood == pytest.approx(known.log_likelihood, abs=0.01)
