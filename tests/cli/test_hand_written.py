@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 import tomli_w
 
@@ -100,3 +101,12 @@ def test_rows_of_data_are_told_from_headers_and_totals(solve, table, centre):
 @pytest.mark.parametrize("name", ["x" * 300, "x" * 300 + ".toml"], ids=["sample", "file"])
 def test_a_name_that_the_system_refuses_is_bad_input(name):
     assert main(["solve", name]) == 2
+
+
+def test_a_state_far_tighter_than_another_keeps_its_variance(solve):
+    even = np.linspace(-1, 1, 30)
+    tight, wide = even * 0.01, even * 100 + 1e4
+    keys = {key: HMM[key] for key in ("kind", "start", "transition")}
+    keys |= {"algorithm": "baum-welch", "means": [[0], [1e4]], "covariances": [[[1]], [[1e4]]]}
+    result, _ = solve(keys | {"observations": np.r_[tight, wide].tolist()})
+    assert np.ravel(result["covariances"]) == pytest.approx([tight.var(), wide.var()])

@@ -7,12 +7,14 @@ from numpy.typing import ArrayLike
 
 from pmviz.errors import InputError
 from pmviz.i18n import Text
+from pmviz.models import gaussian
 from pmviz.models.arrays import Bools, Floats, Ints
 from pmviz.models.hmm.chain import check_shape
 from pmviz.models.hmm.logs import NEGLIGIBLE, frozen, ratio
 
 LOG_TWO_PI = float(np.log(2 * np.pi))
 FLOOR_SHARE = 1e-9
+LEAST_SHARE = 1e-11  # under a lower floor, rounding could make the likelihood fall
 # Within these, no square or quotient overflows.
 MAX_MAGNITUDE = 1e60
 MIN_VARIANCE = 1e-120
@@ -119,7 +121,10 @@ class Gaussian:
 
 
 def variance_floor(x: Floats) -> Floats:
-    """A tiny share of each column's squared spread (D,), not counting gaps between clusters."""
+    """A tiny share of each column's squared spread (D,), not counting gaps between clusters.
+
+    Where one cluster is far tighter than the rest, the floor goes by that one, as a GMM's does.
+    """
     spreads = []
     for column in x.T:
         gaps = np.diff(np.unique(column))
@@ -127,7 +132,9 @@ def variance_floor(x: Floats) -> Floats:
             spreads.append(min(column.std(), np.quantile(gaps, 0.5, method="lower") * len(gaps)))
         else:
             spreads.append(abs(column[0]) or 1.0)
-    return np.maximum(FLOOR_SHARE * np.square(spreads), MIN_VARIANCE)
+    squares = np.square(spreads)
+    floor = np.clip(gaussian.variance_floor(x), LEAST_SHARE * squares, FLOOR_SHARE * squares)
+    return np.maximum(floor, MIN_VARIANCE)
 
 
 def vectors(observations: ArrayLike, size: int) -> Floats:
