@@ -39,7 +39,7 @@ def test_regions_follow_k_and_a_dragged_point(open_window):
 def test_a_clicked_point_shows_its_distance(open_window):
     tab = Tab(open_window, "nearest-vote")
     tab.stroke((10, 4))
-    assert "x16 has no vote" in tab.words
+    assert "x₁₆ has no vote" in tab.words
     assert tab.words.endswith(f"{np.hypot(5.1, 0.6):.3f}")
 
 
