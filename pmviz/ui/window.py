@@ -39,6 +39,7 @@ from pmviz.ui.lecture.view import LectureView
 from pmviz.ui.page import Page
 from pmviz.ui.pictures import without_tools
 from pmviz.ui.pin import Pinboard
+from pmviz.ui.qt_words import translate_qt
 from pmviz.ui.settings import settings
 from pmviz.ui.stage import Stage
 from pmviz.ui.theme import apply_theme, projector_scale, theme
@@ -302,6 +303,7 @@ class Window(QWidget):
         return float(str(settings().value("presenting_zoom" if self.presenting else "zoom", 1.0)))
 
     def _build(self) -> None:
+        translate_qt()
         self._content = QWidget()
         self.commands = Commands(self, self._content)
         self.commands["pin"].setCheckable(True)

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QSlider, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QWidget
 
 from pmviz import i18n
 from pmviz.session.kinds import KINDS
@@ -129,3 +129,11 @@ def test_the_largest_text_does_not_outgrow_the_window(open_window, language):
         player = window.page.player
         assert (window.width(), window.height()) == (1280, 720)
         assert player.layout().minimumSize().width() <= player.width()
+
+
+def test_qts_own_menus_follow_the_language(open_window):
+    window = open_window("dna")
+    for code, word in (("zh", "复制"), ("en", "Copy")):
+        window.set_language(code)
+        menu = window.page.findChild(QLineEdit, "observations").createStandardContextMenu()
+        assert any(word in action.text() for action in menu.actions())
