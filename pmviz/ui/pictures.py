@@ -1,5 +1,6 @@
 """A widget as PNG, SVG or PDF bytes."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,9 +14,10 @@ from pmviz.ui.theme import theme
 
 
 @contextmanager
-def without_tools(stage: Stage) -> Iterator[None]:
-    shown = [tools for tools in stage.chrome() if not tools.isHidden()]
-    stage.view.finish_animation()
+def without_tools(*stages: Stage) -> Iterator[None]:
+    shown = [tools for stage in stages for tools in stage.chrome() if not tools.isHidden()]
+    for stage in stages:
+        stage.view.finish_animation()
     for tools in shown:
         tools.hide()
     try:
@@ -58,7 +60,8 @@ def svg(widget: QWidget) -> bytes:
         generator.setResolution(widget.logicalDpiX())
         with QPainter(generator) as painter:
             paint(widget, painter)
-    return bytes(buffer.data().data())
+    # Qt names one font, and a computer without it would fall back to a serif.
+    return re.sub(rb'(<g [^<>]*font-family="[^"]+)', rb"\1, sans-serif", buffer.data().data())
 
 
 def pdf(widget: QWidget) -> bytes:

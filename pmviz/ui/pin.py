@@ -76,6 +76,7 @@ class Pin(widgets.Surface):
         self.setLayout(widgets.row(self.stage, margins=(1, 0)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._unpin = widgets.tool_button("x", tr("Unpin"), unpin)
+        self._unpin.setProperty("chrome", True)
         self.stage.caption.setLayout(widgets.row(widgets.STRETCH, self._unpin))
         self.stage.start()
         self._live: Stage | None = None
@@ -96,7 +97,7 @@ class Pin(widgets.Surface):
             policy = tools.sizePolicy()
             policy.setRetainSizeWhenHidden(True)  # so that the two pictures are the same size
             tools.setSizePolicy(policy)
-            tools.hide()
+            tools.setVisible(tools is self._unpin)
         self._compare()
 
     def release(self) -> None:

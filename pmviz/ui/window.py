@@ -258,7 +258,7 @@ class Window(QWidget):
         if self.in_lesson and self.slides:
             yield self.slides.slide
         else:
-            with without_tools(self.page.stage):
+            with without_tools(*self.page.stages.findChildren(Stage)):
                 yield self.page.stages
 
     def keep_work(self) -> None:
