@@ -1,8 +1,10 @@
 import base64
 import gzip
+from contextlib import chdir
 
 import numpy as np
 import pytest
+import tomli_w
 from PIL import Image
 
 from pmviz.cli import main
@@ -28,11 +30,12 @@ def bitmap(path):
     return path
 
 
-def shows_magenta(folder, content):
+def shows_magenta(folder, content, card="![](p.svg)"):
     """None if the lesson is refused."""
     (folder / "p.svg").write_bytes(content)
     lesson, drawn = folder / "lesson.toml", folder / "drawn.png"
-    lesson.write_text('kind = "lesson"\ntitle = "t"\n[[slides]]\ntitle = "a"\ncard = "![](p.svg)"')
+    slides = [{"title": "a", "card": card}]
+    lesson.write_text(tomli_w.dumps({"kind": "lesson", "title": "t", "slides": slides}))
     if main(["render", str(lesson), "-o", str(drawn)]):
         return None
     pixels = np.array(Image.open(drawn).convert("RGB"), int)
@@ -73,3 +76,12 @@ def test_bitmaps_show_alone_and_embedded(qapp, tmp_path, name):
 def test_an_svg_may_refer_to_its_own_parts(qapp, tmp_path):
     own = '<defs><rect id="r" width="90" height="90" fill="#f0f"/></defs><use xlink:href="#r"/>'
     assert shows_magenta(tmp_path, svg(own))
+
+
+@pytest.mark.parametrize(
+    "card", ["![a][r]\n\n[r]: PATH", "![a [b]](PATH)", '<img src="PATH">', r"$\href{PATH}{x}$"]
+)
+def test_no_other_markup_opens_a_file(qapp, tmp_path, card):
+    bitmap(tmp_path / "other.png")
+    with chdir(tmp_path):
+        assert shows_magenta(tmp_path, b"", card.replace("PATH", "other.png")) is False

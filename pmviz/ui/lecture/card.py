@@ -23,7 +23,6 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
-from pmviz.errors import InputError
 from pmviz.io.picture import BITMAP_MARKS
 from pmviz.session.cards import PIECE, card_picture
 from pmviz.ui import formula
@@ -31,6 +30,7 @@ from pmviz.ui.theme import theme
 
 _TEXT_SIZES = (21, 19.5, 18, 16.5, 15, 13, 11)
 _OBJECT = QTextFormat.ObjectTypes.UserObject.value
+_IMAGE = QTextFormat.ObjectTypes.ImageObject.value
 _INDEX = QTextFormat.Property.UserProperty.value
 _PLACEHOLDER = "\ue000"
 _MATH_AXIS = 0.26
@@ -92,9 +92,14 @@ class _Objects(QPyTextObject):
         self.items[style.intProperty(_INDEX)].draw(painter, area)
 
 
-class _ClosedDocument(QTextDocument):
-    def loadResource(self, *_: Any) -> None:
-        """A card reads no file but its own pictures."""
+class _NoImages(QPyTextObject):
+    """A card reads no file but its own pictures. Qt's handler would open any path it is given."""
+
+    def intrinsicSize(self, *_: Any) -> QSizeF:
+        return QSizeF(0, 0)
+
+    def drawObject(self, *_: Any) -> None:
+        pass
 
 
 class Card(QWidget):
@@ -106,8 +111,9 @@ class Card(QWidget):
         self._objects = _Objects(self)
         self._folder = folder
         self._links: list[str] = []
-        self.text = _ClosedDocument(self)
+        self.text = QTextDocument(self)
         self.text.documentLayout().registerHandler(_OBJECT, self._objects)
+        self.text.documentLayout().registerHandler(_IMAGE, _NoImages(self))
         features = QTextDocument.MarkdownFeature
         self.text.setMarkdown(
             PIECE.sub(self._lift, markdown.replace(_PLACEHOLDER, "")),
@@ -176,7 +182,7 @@ class Card(QWidget):
                 if piece["picture"]
                 else _Formula(piece["display"] or piece["inline"], bool(piece["display"]))
             )
-        except (InputError, ValueError, LookupError, SyntaxError):  # shown as it was written
+        except Exception:  # the typesetter fails in many ways; it is shown as it was written
             return piece[0]
         return _PLACEHOLDER
 
