@@ -61,7 +61,9 @@ def svg(widget: QWidget) -> bytes:
         with QPainter(generator) as painter:
             paint(widget, painter)
     # Qt names one font, and a computer without it would fall back to a serif.
-    return re.sub(rb'(<g [^<>]*font-family="[^"]+)', rb"\1, sans-serif", buffer.data().data())
+    return re.sub(
+        rb'(<(?:g|text) [^<>]*font-family="[^"]+)', rb"\1, sans-serif", buffer.data().data()
+    )
 
 
 def pdf(widget: QWidget) -> bytes:
