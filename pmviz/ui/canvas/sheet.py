@@ -79,7 +79,7 @@ class Sheet:
         self.taken.append(patch)
         if not quiet:
             self.painter.setPen(Qt.PenStyle.NoPen)
-            self.painter.setBrush(theme().colour("page", 0.92 if bold else 0.78))
+            self.painter.setBrush(theme().colour("page", 0.82))
             self.painter.drawRoundedRect(patch, 4, 4)
         self.painter.setFont(font)
         self.painter.setPen(theme().colour(role))

@@ -19,7 +19,7 @@ from pmviz.ui.theme import BODY, SMALL, theme
 
 _HEADER, _ROW, _NAMES = 22, 40, 56
 # Column widths: for a value above its old one, for a fraction too, and the most.
-_NARROW, _WIDE, _MOST_COLUMN = 56, 108, 190
+_NARROW, _WIDE, _MOST_COLUMN = 56, 103, 190
 _TINY = 1e-4
 _written = lru_cache(2048)(num)
 _PROBABILITIES = ("start", "transition", "end", "emission", "weights")
