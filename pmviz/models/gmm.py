@@ -19,6 +19,7 @@ from pmviz.models.projection import Plane
 
 ITERATIONS = 1000
 TOLERANCE = 1e-4
+ROUNDING = 1e-8  # a log-likelihood that falls by less has not fallen
 UNUSED = 1e-200  # a component with a smaller Nₖ has no points to learn from
 RESOLUTION = 1e-7  # the least variance, as a share of reach², that sums of products can resolve
 MOST_PRODUCT_COLUMNS = 16  # beyond this, forming every product of two columns saves no time
@@ -159,8 +160,23 @@ def run(
             yield replace(step, stop=Stop.CONVERGED if settled else Stop.LIMIT)
             return
         yield step
-        yield (updated := m_step(step, form))
-        step = e_step(cloud, updated.mixture, step.iteration + 1, step.log_likelihood)
+        updated, step = iterate(cloud, step, form)
+        yield updated
+
+
+def iterate(cloud: Cloud, step: Expected, form: Form) -> tuple[Maximised, Expected]:
+    """An M-step, and the E-step after it.
+
+    A covariance on the floor can be so thin that rounding spoils it. Then the covariances stay as
+    they were, and the new weights and means alone raise the likelihood.
+    """
+    updated = m_step(step, form)
+    after = e_step(cloud, updated.mixture, step.iteration + 1, step.log_likelihood)
+    if after.log_likelihood < step.log_likelihood - ROUNDING and updated.collapsed.any():
+        held = updated.mixture._replace(covariances=step.mixture.covariances)
+        updated = replace(updated, mixture=held)
+        after = e_step(cloud, held, step.iteration + 1, step.log_likelihood)
+    return updated, after
 
 
 def fit(

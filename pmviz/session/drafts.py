@@ -2,6 +2,7 @@
 
 import shutil
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -29,10 +30,6 @@ class Draft:
     def kind(self) -> str:
         return self.path.stem
 
-    @property
-    def written(self) -> datetime:
-        return datetime.fromtimestamp(self.path.stat().st_mtime)
-
     def write(self, scene: Scene) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -47,7 +44,11 @@ class Draft:
         shutil.rmtree(self.path.parent, ignore_errors=True)
 
 
-def drafts() -> list[Draft]:
-    """The newest first."""
-    found = map(Draft, (user_folder() / "unsaved").glob("*/*.toml"))
-    return sorted(found, key=lambda draft: draft.written, reverse=True)
+def drafts() -> dict[Draft, datetime]:
+    """Each with the time it was written, the newest first."""
+    found = {}
+    for folder in (user_folder() / "unsaved").glob("*"):
+        with suppress(FileNotFoundError):  # a newer version has just replaced it
+            for path in folder.glob("*.toml"):
+                found[Draft(path)] = datetime.fromtimestamp(path.stat().st_mtime)
+    return dict(sorted(found.items(), key=lambda item: item[1], reverse=True))

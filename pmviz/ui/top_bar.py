@@ -97,9 +97,9 @@ class TopBar(widgets.Surface):
         recent, unsaved = menu.addMenu(tr("Recent files")), menu.addMenu(tr("Unsaved work"))
         for path in recent_files():
             _item(recent, f"{path.name}  ({path.parent})", partial(self._window.files.open, path))
-        for draft in drafts():
+        for draft, written in drafts().items():
             if draft.kind in KINDS:
-                title = f"{KINDS[draft.kind].title}  {draft.written:%Y-%m-%d %H:%M}"
+                title = f"{KINDS[draft.kind].title}  {written:%Y-%m-%d %H:%M}"
                 _item(unsaved, title, partial(self._window.files.open, draft.path))
         for submenu in (recent, unsaved):
             submenu.setEnabled(not submenu.isEmpty())

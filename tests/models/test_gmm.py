@@ -79,6 +79,15 @@ def test_em_never_lowers_the_log_likelihood(seed, d, k, covariance, whole):
     assert history[-1] == pytest.approx(gmm.share(points, steps[-1].mixture).log_evidence.sum())
 
 
+@given(seeds, st.integers(2, 4), st.integers(5, 12))
+def test_em_never_lowers_the_log_likelihood_of_points_that_nearly_repeat(seed, d, digits):
+    rng = np.random.default_rng(seed)
+    points = rng.normal(size=(5, d)).repeat(6, axis=0) + rng.normal(size=(30, d)) / 10**digits
+    form = form_for(points)
+    steps = list(gmm.run(Cloud(points), around(points, points[::15], form), form, 25, 0))
+    assert np.diff([step.log_likelihood for step in steps[::2]]).min() > -1e-6
+
+
 @given(seeds, forms)
 def test_the_density_integrates_to_one(seed, covariance):
     points = blobs(seed, 200, 2, 2)

@@ -152,7 +152,7 @@ def test_unsaved_work_is_back_after_a_close(window, qtbot):
 def test_unsaved_work_reaches_the_disk_without_a_close(window, qtbot):
     raise_k(window)
     qtbot.waitUntil(lambda: bool(drafts()), timeout=10_000)
-    assert load_scene(drafts()[0].path).k == 3
+    assert load_scene(next(iter(drafts())).path).k == 3
 
 
 def test_work_replaced_by_an_example_can_be_found_again(window, qtbot):
@@ -171,7 +171,7 @@ def test_saving_removes_the_draft(window, qtbot, tmp_path):
     press(window, "Ctrl+S")
     name_file(window, tmp_path / "mine.toml")
     window.close()
-    assert drafts() == []
+    assert not drafts()
 
 
 def test_language_and_theme_switch_in_place_and_are_remembered(window, qtbot):
@@ -242,7 +242,7 @@ def test_an_unexpected_exception_is_shown_logged_and_loses_nothing(window, qtbot
     settle(window)
     assert QApplication.activeModalWidget() is None
     assert "ZeroDivisionError" in (app.user_folder() / "pmviz.log").read_text()
-    assert load_scene(drafts()[0].path).k == 3
+    assert load_scene(next(iter(drafts())).path).k == 3
 
 
 @pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])

@@ -256,12 +256,15 @@ class Sheet(QWidget):
             self._set(cell=key, hint=None)
 
     def _type(self, spot: Spot, text: str, then: str) -> None:
-        self._enter(lambda scene: entered(scene, spot.grid, {spot.at: text}), then)
+        self._enter(spot, lambda scene: entered(scene, spot.grid, {spot.at: text}), then)
 
     def _paste(self, spot: Spot, text: str) -> None:
-        self._enter(lambda scene: pasted(scene, spot.grid, spot.at, text), None)
+        self._enter(spot, lambda scene: pasted(scene, spot.grid, spot.at, text), None)
 
-    def _enter(self, edit: Callable[[Any], Any], then: str | None) -> None:
+    def _enter(self, spot: Spot, edit: Callable[[Any], Any], then: str | None) -> None:
+        given = not isinstance(spot.grid.entries[spot.at[0]][spot.at[1]], Cell)
+        if given and not self.document.scene.same_work(self._marked):
+            return  # it belongs to a problem that has gone
         try:
             scene = edit(self.document.scene)
         except InputError as error:
