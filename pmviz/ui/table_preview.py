@@ -122,6 +122,7 @@ class TablePreview(QWidget):
         grid.verticalHeader().setDefaultSectionSize(theme().px(_ROW_HEIGHT))
         grid.setFixedHeight(theme().px(5 * _ROW_HEIGHT + 10))
         grid.itemChanged.connect(self._ticked)
+        grid.itemPressed.connect(self._pressed)
         return grid
 
     def _try(self, make: Callable[[], PointScene]) -> None:
@@ -255,6 +256,11 @@ class TablePreview(QWidget):
         assert self._reading
         scene, sheet = self._reading.scene, self.sheet.currentText()
         self._try(lambda: scene.with_source(data=self.file, sheet=sheet))
+
+    def _pressed(self, item: QTableWidgetItem) -> None:
+        """A column's name is as good as its box."""
+        if item.data(Qt.ItemDataRole.CheckStateRole) is not None:
+            self._ticked(item)
 
     def _ticked(self, head: QTableWidgetItem) -> None:
         assert self._reading and self._reading.table

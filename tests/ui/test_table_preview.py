@@ -44,6 +44,15 @@ def test_the_picture_follows_the_choices_and_cancel_takes_them_all_back(tab):
     assert tab.window.findChild(TablePreview) is None
 
 
+def test_a_click_on_a_columns_name_unticks_it(tab):
+    preview = offer(tab, BIRDS)
+    cell = preview.grid.visualItemRect(preview.grid.item(0, 2))
+    name = QPoint(cell.right() - 8, cell.center().y())
+    QTest.mouseClick(preview.grid.viewport(), Qt.MouseButton.LeftButton, pos=name)
+    tab.settle()
+    assert tab.canvas.data.columns == ("<b>wing", "tail")
+
+
 def test_an_ambiguous_file_waits_for_its_answer(tab):
     preview = offer(tab, "a\tb\n1,250\t3\n2,500\t4\n")
     assert "1250 or 1.25" in preview.problem.text()
