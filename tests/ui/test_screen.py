@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QWidget
 
 from pmviz import i18n
 from pmviz.session.kinds import KINDS
+from pmviz.session.lesson import bundled_lessons, load_lesson
 from pmviz.session.samples import locate, samples, samples_of
 from pmviz.session.scene_file import load_scene, read_toml, save_scene
 from pmviz.ui import formula
@@ -61,9 +62,13 @@ def test_a_jump_and_the_drag_after_it_are_one_undo(open_window):
     assert window.document.scene.k == 7
 
 
-@pytest.mark.parametrize("name", [*FIRST_SAMPLES, "exercise-forward"])
+@pytest.mark.parametrize("name", [*FIRST_SAMPLES, "exercise-forward", "lesson-knn"])
 def test_tab_reaches_every_control_and_each_has_a_name(open_window, name):
-    window, reached = open_window(name), set()
+    lesson, reached = bundled_lessons().get(name), set()
+    window = open_window("dna" if lesson else name)
+    if lesson:
+        window.show_lesson(load_lesson(lesson))
+        settle(window)
     for _ in range(150):
         QTest.keyClick(QApplication.focusWidget() or window, Qt.Key.Key_Tab)
         reached.add(QApplication.focusWidget())

@@ -1,7 +1,7 @@
 """A lesson in the window: the contents, the current slide, and a line of buttons."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
@@ -127,6 +127,11 @@ class LectureView(widgets.Surface):
         items = (*tools[:3], self._progress, self._place, self._return, *tools[3:])
         return widgets.holder(widgets.row(*items, gap=8, margins=(10, 1)), "footer")
 
+    def setFocus(self, *reason: Any) -> None:  # type: ignore[override]
+        """A card takes it. With a focus proxy, Tab would jump to it over the buttons."""
+        card = self._shown.card if self._shown else None
+        QWidget.setFocus(card if card and not card.isHidden() else self, *reason)
+
     def _show(self) -> None:
         lecture = self.lecture
         view = self._view_of(lecture.current) if lecture.current else None
@@ -136,7 +141,6 @@ class LectureView(widgets.Surface):
         if view and lecture.beat:
             view.show_beat(lecture.beat, lecture.what_if, lecture.off_script)
         self._stack.setCurrentWidget(view or self._empty)
-        self.setFocusProxy(view.card if view and view.card else None)  # type: ignore[arg-type]
         if self.isVisible() and not self.contents.isAncestorOf(self.focusWidget() or self):
             self.setFocus()
         count = len(lecture.lesson.slides)
