@@ -12,6 +12,7 @@ from pmviz.models.arrays import Bools, Floats, Ints
 
 BLOCK_NUMBERS = 1 << 16  # a working array of this many numbers stays in the processor's cache
 FLOOR_SHARE = 1e-5  # of the squared width of a column's densest stretch
+ROUNDING = 1e-8  # a log-likelihood that falls by less has not fallen
 THINNEST = 1e-12  # of a Gaussian's own variances; any thinner and Cholesky fails in float64
 
 

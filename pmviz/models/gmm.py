@@ -19,7 +19,6 @@ from pmviz.models.projection import Plane
 
 ITERATIONS = 1000
 TOLERANCE = 1e-4
-ROUNDING = 1e-8  # a log-likelihood that falls by less has not fallen
 UNUSED = 1e-200  # a component with a smaller Nₖ has no points to learn from
 RESOLUTION = 1e-7  # the least variance, as a share of reach², that sums of products can resolve
 MOST_PRODUCT_COLUMNS = 16  # beyond this, forming every product of two columns saves no time
@@ -172,7 +171,7 @@ def iterate(cloud: Cloud, step: Expected, form: Form) -> tuple[Maximised, Expect
     """
     updated = m_step(step, form)
     after = e_step(cloud, updated.mixture, step.iteration + 1, step.log_likelihood)
-    if after.log_likelihood < step.log_likelihood - ROUNDING and updated.collapsed.any():
+    if after.log_likelihood < step.log_likelihood - gaussian.ROUNDING and updated.collapsed.any():
         held = updated.mixture._replace(covariances=step.mixture.covariances)
         updated = replace(updated, mixture=held)
         after = e_step(cloud, held, step.iteration + 1, step.log_likelihood)

@@ -15,8 +15,10 @@ from numpy.typing import ArrayLike
 from pmviz.errors import InputError
 from pmviz.i18n import Text
 from pmviz.models.arrays import Bools, Floats, Ints
+from pmviz.models.gaussian import ROUNDING
 from pmviz.models.hmm.batch import Alignments, Posteriors, posterior_batch, viterbi_batch
 from pmviz.models.hmm.chain import Chain
+from pmviz.models.hmm.gaussian import Gaussian
 from pmviz.models.hmm.inference import forward
 from pmviz.models.hmm.logs import NEGLIGIBLE, ratio
 from pmviz.models.hmm.model import HMM
@@ -186,9 +188,8 @@ def _alternate(
     tolerance: float,
 ) -> Iterator[Expected | Updated]:
     _refuse_short(model.chain, corpus)
-    before = None
+    before, step = None, counting(model, corpus)
     for iteration in count():
-        step = counting(model, corpus)
         gain = None if before is None else step.log_likelihood - before
         converged = gain is not None and tolerance > 0 and gain < tolerance
         stop = Stop.CONVERGED if converged else Stop.LIMIT if iteration >= iterations else None
@@ -196,9 +197,21 @@ def _alternate(
         yield step
         if stop:
             return
-        updated = m_step(step)
+        updated, before = m_step(step), step.log_likelihood
+        step = counting(updated.model, corpus)
+        if step.log_likelihood < before - ROUNDING and (held := _with_old_covariances(updated)):
+            updated, step = held, counting(held.model, corpus)
         yield updated
-        model, before = updated.model, step.log_likelihood
+
+
+def _with_old_covariances(step: Updated) -> Updated | None:
+    """A covariance on the floor can be so thin that rounding spoils it. The rest of the update
+    raises the likelihood without it."""
+    old, new = step.source.model.emission, step.model.emission
+    if not (isinstance(old, Gaussian) and isinstance(new, Gaussian) and new.floored.any()):
+        return None
+    held = Gaussian(new.means, old.covariances, new.floor, new.floored)
+    return replace(step, model=HMM(step.model.chain, held))
 
 
 def _corpus(sequences: Sequences) -> Corpus:

@@ -237,3 +237,13 @@ def test_a_mixture_update_agrees_with_hmmlearn():
     assert_allclose(new.means, peer.means_)
     # hmmlearn measures the spread about the old means.
     assert_allclose(new.variances + (new.means - old.means) ** 2, peer.covars_)
+
+
+@given(st.integers(0, 10_000), st.integers(2, 4), st.integers(5, 12))
+def test_the_likelihood_never_falls_on_observations_that_nearly_repeat(seed, d, digits):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(4, d)).repeat(7, axis=0) + rng.normal(size=(28, d)) / 10**digits
+    chain = hmm.Chain([0.5, 0.5], np.full((2, 2), 0.5))
+    model = hmm.HMM(chain, hmm.Gaussian(x[::14], [np.eye(d)] * 2))
+    history = hmm.fit(hmm.baum_welch(model, [x], iterations=20, tolerance=0)).history
+    assert np.diff(history).min() > -1e-6
