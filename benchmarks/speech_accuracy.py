@@ -1,7 +1,7 @@
 """python -m benchmarks.speech_accuracy CORPUS: the recogniser on speakers that it never heard.
 
-Each fold builds a voice as `pmviz train` does, without some speakers and half of the noises, and
-then recognises what was left out. A clip is right only if exactly its digit is heard.
+Each fold builds a voice as `pmviz train` does, without some speakers, words and noises, and then
+recognises what was left out. A clip is right only if exactly its digit is heard.
 """
 
 import argparse
@@ -32,10 +32,14 @@ ENROLMENT_TAKES = 3
 NEVER_TESTED = ("kokoro-synthetic", "an4", "other-syllables")  # synthetic, connected, no digits
 # Speech Commands alone has other words, so its speakers are halved instead of all being left out.
 HALVED = ("speech-commands", "other-words")
+NEW_WORDS = "other-words, the word itself held out too"
 UNTOUCHED = {"en": "allison", "zh": "gcin5"}
+TONES = dict(zip("0123456789", "2141434113", strict=True))
 
 CLEAN, NOISY = "Digits", f"Digits in noise at {SNR_DB} dB"
 ENROLLED, SILENT, REFUSED = "After three takes", "Noise gives no digit", "Other words give no digit"
+WRONG_TONE = "Syllables in another tone give their digit"
+ROWS = (CLEAN, NOISY, ENROLLED, SILENT, REFUSED, WRONG_TONE)
 
 Recogniser = Callable[[Sound], str]
 
@@ -60,13 +64,16 @@ class Trial:
     def group(self) -> str:
         """The source, and the speaker too unless there are hundreds."""
         source, speaker = self.clip.source, self.clip.speaker
-        return source if source in (*HALVED, "noise", speaker) else f"{source}: {speaker}"
+        if source in (*HALVED, NEW_WORDS) or speaker in ("", source):
+            return source
+        return f"{source}: {speaker}"
 
 
 def folds(recordings: Sequence[Recording]) -> Iterator[Fold]:
     noises = [each for each in recordings if not each.words]
     spoken = [each for each in recordings if each.words]
     sources = sorted({each.source for each in spoken} - {*NEVER_TESTED, *HALVED})
+    other_words = sorted({other_word(each) for each in spoken} - {""})
     for number, source in enumerate(sources):
         half = number % 2
         speakers = {
@@ -75,16 +82,22 @@ def folds(recordings: Sequence[Recording]) -> Iterator[Fold]:
             if each.source == source
             or (each.source in HALVED and zlib.crc32(each.speaker.encode()) % 2 == half)
         }
+        new_words = other_words[half::4]
+        kept = [each for each in spoken if each.speaker not in speakers]
         yield Fold(
-            [each for each in spoken if each.speaker not in speakers] + noises[1 - half :: 2],
+            [each for each in kept if other_word(each) not in new_words] + noises[1 - half :: 2],
             [
-                word
+                replace(word, source=NEW_WORDS) if other_word(word) in new_words else word
                 for each in spoken
                 if each.speaker in speakers and each.source not in NEVER_TESTED
                 for word in isolated(each)
             ],
             noises[half::2],
         )
+
+
+def other_word(recording: Recording) -> str:
+    return Path(recording.name).stem.split("_")[0] if recording.source == "other-words" else ""
 
 
 def isolated(recording: Recording) -> list[Recording]:
@@ -103,6 +116,8 @@ def trials(fold: Fold) -> Iterator[Trial]:
     for clip in fold.held_out:
         if clip.words == (OTHER,):
             yield Trial(REFUSED, clip)
+        elif in_wrong_tone(clip):
+            yield Trial(WRONG_TONE, clip)
         else:
             noise = fold.noises[rng.integers(len(fold.noises))].sound
             yield Trial(CLEAN, clip)
@@ -111,6 +126,12 @@ def trials(fold: Fold) -> Iterator[Trial]:
         for start in range(0, int(noise.sound.seconds) - 1, 2):
             piece = noise.sound.between(start, start + 2)
             yield Trial(SILENT, replace(noise, sound=piece, source=Path(noise.name).stem))
+
+
+def in_wrong_tone(clip: Recording) -> bool:
+    """Chen Wang says each syllable in all four tones, and only one of them is the digit."""
+    parts = Path(clip.name).stem.split("_")
+    return clip.speaker == "chen-wang" and parts[2] != TONES.get(parts[0], "0")
 
 
 def in_noise(word: Sound, noise: Sound, rng: np.random.Generator) -> Sound:
@@ -127,7 +148,7 @@ def enrolments(fold: Fold) -> Iterator[tuple[list[Recording], list[Trial]]]:
     takes: dict[str, dict[tuple[str, ...], list[Recording]]] = defaultdict(dict)
     for clip in fold.held_out:
         # The speakers of audio-cmn repeat a syllable only in other tones.
-        if clip.source not in (*HALVED, "audio-cmn"):
+        if clip.source not in (*HALVED, NEW_WORDS, "audio-cmn"):
             takes[clip.speaker].setdefault(clip.words, []).append(clip)
     for words in takes.values():
         if rest := [clip for clips in words.values() for clip in clips[ENROLMENT_TAKES:]]:
@@ -179,7 +200,7 @@ def untouched(language: str) -> list[Recording]:
 class Tally:
     def __init__(self) -> None:
         self._marks: dict[str, dict[str, list[list[bool]]]] = {
-            row: defaultdict(list) for row in (CLEAN, NOISY, ENROLLED, SILENT, REFUSED)
+            row: defaultdict(list) for row in ROWS
         }
 
     def mark(self, trial: Trial, *recognisers: Recogniser) -> None:

@@ -93,7 +93,8 @@ def _from_names(folder: Path, language: str) -> list[Entry]:
 
 
 def _from_manifest(manifest: Path, language: str) -> list[Entry]:
-    rows, places = _table(decode(read_bytes(manifest, MAX_MANIFEST_BYTES)), manifest)
+    lines = decode(read_bytes(manifest, MAX_MANIFEST_BYTES)).splitlines()
+    rows, places = _table("\n".join(lines), manifest)
     entries = []
     for row in rows:
         cell = dict.fromkeys(_COLUMNS, "") | {
@@ -101,7 +102,7 @@ def _from_manifest(manifest: Path, language: str) -> list[Entry]:
             for name, place in places.items()
             if place < len(row.cells)
         }
-        if not cell["path"] or cell["path"].startswith("#") or _places(row) == places:
+        if not cell["path"] or cell["path"].startswith(("#", "```")) or _places(row) == places:
             continue
         spoken = _language(cell["language"], row.line)
         if spoken in (None, language):

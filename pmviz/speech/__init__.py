@@ -7,8 +7,8 @@ The stages (mfcc.py, features.py)
     stages = mfcc(sound, Settings(...))     every intermediate; each stage is also a function
     lifter(stages.power[t], cutoff)         the cepstrum, as vocal tract and excitation
     features = extract(word, language)      the recogniser's own: .mfcc (with SETTINGS), .pitch
-        Its extra stages are `floored`, `normalised` and, in Mandarin, the pitch. The HMMs then
-        see features.vectors @ voice.transform.
+        Its extra stages are `cleaned`, `floored`, `normalised` and, in Mandarin, the pitch.
+        The HMMs then see features.vectors @ voice.transform.
 
 Recognising (recognition.py; a Voice comes from pmviz.io.voice_file)
     words = recognise(voice, sound)         a Heard for each word; digit_string(words) is "407"

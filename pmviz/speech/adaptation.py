@@ -15,7 +15,7 @@ from pmviz.speech.voice import DIGITS, Voice, select
 
 COPIES = 3
 MLLR_PRIOR = 300.0  # in frames of one take
-MAP_PRIOR = 3.0
+MAP_PRIOR = 1.5
 
 
 def adapt(voice: Voice, takes: Sequence[Take]) -> Voice:

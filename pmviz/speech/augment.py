@@ -7,6 +7,8 @@ import numpy as np
 
 from pmviz.models.arrays import Floats
 from pmviz.speech.endpoint import MARGIN
+from pmviz.speech.features import SETTINGS
+from pmviz.speech.mfcc import dct_matrix
 from pmviz.speech.periodicity import LENGTH, STEP, measure
 from pmviz.speech.sound import RATE, Sound
 
@@ -29,9 +31,10 @@ def vary(
     samples = _scale_consonants(samples, strangeness * rng.triangular(-20, 0, 10))
     samples = _replay(samples, speed, rng, strangeness)
     level = measure(samples)[0]
-    trimmed = rng.random() < 0.3
-    loud = np.flatnonzero(level > level.max() - (rng.uniform(15, 40) if trimmed else 18))
-    first, last = loud[0] * STEP, loud[-1] * STEP + LENGTH
+    trimmed = rng.random() < 0.35
+    before, after = level.max() - (rng.uniform(6, 40, 2) if trimmed else np.full(2, 18))
+    first = np.flatnonzero(level > before)[0] * STEP
+    last = np.flatnonzero(level > after)[-1] * STEP + LENGTH
     power = float(np.mean(samples[first:last] ** 2))
     margin = 0 if trimmed else MARGIN * STEP
     samples = np.pad(samples, margin)[first : last + 2 * margin]
@@ -42,6 +45,35 @@ def vary(
         start = rng.integers(len(samples) - len(click) + 1)
         samples[start : start + len(click)] += click * np.sqrt(power) * rng.uniform(0.2, 2)
     return Copy(Sound(samples, RATE), float(speed / formants))
+
+
+def bend(vectors: Floats, rng: np.random.Generator, spread: float) -> Floats:
+    """Another mouth: each formant moves by about `spread` filters, and is sharper or duller.
+
+    Reading the log energies at shifted places is a linear map of c, Δ and ΔΔ alike.
+    """
+    filters, kept = SETTINGS.filters, SETTINGS.coefficients
+    dct, places = dct_matrix(filters)[:kept], np.arange(filters)
+    shifts = rng.normal(0, spread, 6) * [0, 1, 1, 1, 1, 0.5]
+    moved = places + np.interp(places, np.linspace(0, filters - 1, 6), shifts)
+    cosines = np.cos(np.pi * np.outer(np.arange(kept), moved.clip(0, filters - 1) + 0.5) / filters)
+    contrast = np.exp(rng.normal(0, 0.2 * spread) * np.minimum(np.arange(kept) / 4, 1))
+    mapping = (contrast * np.sqrt(np.where(places[:kept], 2, 1) / filters))[:, None] * cosines
+    mapping = mapping @ dct.T
+    bent = vectors.copy()
+    bent[:, : 3 * kept] = (vectors[:, : 3 * kept].reshape(-1, kept) @ mapping).reshape(-1, 3 * kept)
+    return bent
+
+
+def made_up_word(first: Sound, second: Sound, rng: np.random.Generator) -> Sound:
+    """The beginning of one word and the end of another, joined inside their vowels."""
+    halves = []
+    for word in (first, second):
+        samples = word.samples - word.samples.mean()
+        energy = np.cumsum(samples**2)
+        middle = np.searchsorted(energy, energy[-1] * rng.uniform(0.15, 0.6))
+        halves.append(np.split(samples / np.abs(samples).max(), [middle]))
+    return Sound(np.concatenate([halves[0][0], halves[1][1]]), RATE)
 
 
 def not_speech(noises: Sequence[Sound], rng: np.random.Generator) -> Sound:

@@ -1,7 +1,7 @@
 """The whole recipe for a voice that strangers can use, as the bundled ones are built."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,15 +16,19 @@ from pmviz.speech.alignment import (
     restart,
     split,
 )
+from pmviz.speech.augment import bend, made_up_word
 from pmviz.speech.discriminative import BATCH, sharpen
 from pmviz.speech.endpoint import find_words
 from pmviz.speech.segmentation import Recording, cut_at_pauses, cut_by_alignment
 from pmviz.speech.sound import Sound
 from pmviz.speech.takes import Example, Take, check_every_digit, example, noise_examples, varied
-from pmviz.speech.transform import learn_transform
+from pmviz.speech.transform import learn_transform, soften
 from pmviz.speech.voice import DIGITS, NO_DIGIT, NOISE, OTHER, Voice
 
 Progress = Callable[[float], object]  # called with the share done, from 0 to 1
+
+MOST_MADE_UP = 2000
+SAME_BACKWARDS = ("6", "9", "oh")  # near enough
 
 
 @dataclass(frozen=True)
@@ -36,12 +40,14 @@ class Plan:
     copies: int  # the most for one speaker's one word
     examples: int  # the most copies in all
     epochs: float
+    bend: float
+    detail: float  # what is left of the last coefficient when recognising
     doubt: float
 
 
 PLANS = {
-    "en": Plan(12, 4, 0.3, 6, copies=40, examples=14_000, epochs=1.5, doubt=0.8),
-    "zh": Plan(10, 4, 0.6, 0, copies=40, examples=14_000, epochs=2, doubt=0),
+    "en": Plan(12, 6, 0.5, 8, copies=40, examples=13_000, epochs=1.7, bend=0.3, detail=1, doubt=0),
+    "zh": Plan(9, 4, 0.8, 0, copies=45, examples=13_000, epochs=2, bend=0.7, detail=0.5, doubt=0.7),
 }
 
 
@@ -74,7 +80,7 @@ def build(recordings: Sequence[Recording], language: str, progress: Progress) ->
         voice = sharper
         progress(0.5 + 0.5 * step / steps)
     unused = [each.name for each in spoken if not cuts[each]]
-    return Built(replace(voice, doubt=plan.doubt), len(takes), unused)
+    return Built(_finished(voice, plan), len(takes), unused)
 
 
 def build_on(voice: Voice, recordings: Sequence[Recording], progress: Progress) -> Built:
@@ -114,13 +120,30 @@ def _examples(
     counts = np.ceil(shares * min(plan.copies, plan.examples / shares.sum())).astype(int)
     examples = []
     for index, (take, count) in enumerate(zip(takes, counts.tolist(), strict=True)):
-        examples += [example(take, language), *varied(take, language, count, rng, noises)]
+        examples.append(example(take, language))
+        for copy in varied(take, language, count, rng, noises):
+            examples.append(Example(bend(copy.vectors, rng, plan.bend), copy.word))
         progress(index / len(takes))
+    for sound in _made_up_words(takes, rng):
+        examples += varied(Take(sound, OTHER), language, 1, rng, noises)
     events = [Take(word.sound, NOISE) for noise in noises for word in find_words(noise)]
     for take in events[:50]:
         examples += varied(take, language, 8, rng, noises)
     examples += noise_examples(language, min(600, len(examples) // 8), rng, noises)
     return _long_enough(examples, plan)
+
+
+def _made_up_words(takes: Sequence[Take], rng: np.random.Generator) -> Iterator[Sound]:
+    """A corpus has a few dozen other words and a language thousands, so more are made of them."""
+    others = [take.sound for take in takes if take.word == OTHER]
+    for _ in range(min(5 * len(others), MOST_MADE_UP)):
+        other, take = others[rng.integers(len(others))], takes[rng.integers(len(takes))]
+        if rng.random() < 0.7:
+            pair = (other, take.sound) if rng.random() < 0.5 else (take.sound, other)
+            yield made_up_word(*pair, rng)
+        else:
+            word = other if take.word in SAME_BACKWARDS else take.sound
+            yield Sound(word.samples[::-1], word.rate)
 
 
 def _long_enough(examples: Sequence[Example], plan: Plan) -> list[Example]:
@@ -151,6 +174,10 @@ def _fit(
         aligned = align(voice, examples, best_words(voice, examples))
         voice = reestimate(split(voice, min(2 * size, plan.mixtures), rng), aligned, rounds=5)
     return reestimate(voice, align(voice, examples, aligned.words), rounds=2)
+
+
+def _finished(voice: Voice, plan: Plan) -> Voice:
+    return replace(voice, transform=soften(voice.transform, plan.detail), doubt=plan.doubt)
 
 
 def _part(progress: Progress, start: float, end: float) -> Progress:

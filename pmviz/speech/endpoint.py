@@ -17,7 +17,7 @@ from pmviz.speech.sound import RATE, Resampler, Sound
 MARGIN = 25
 PAUSE = 18  # vowels closer than this belong to one word, as in "seven"
 SHORTEST_VOWEL = 3
-SHORTEST_CREAK = 8
+SHORTEST_CREAK = 5
 ROOM_REACH = 150  # the room's level is the quietest within this reach
 MEMORY = 500
 

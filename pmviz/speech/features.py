@@ -10,7 +10,15 @@ from pmviz.speech.periodicity import LENGTH
 from pmviz.speech.pitch import Pitch, track_pitch
 from pmviz.speech.sound import RATE, Sound
 
-SETTINGS = Settings(low_hz=100, high_hz=3800, floor_db=30, mean_share=0.5)
+SETTINGS = Settings(
+    emphasis=0.6,  # more would lift hiss above the vowel
+    low_hz=100,
+    high_hz=3800,
+    delta_width=3,
+    subtraction=2,
+    floor_db=38,
+    mean_share=0.3,
+)
 LEAD = 0.03  # seconds of silence added at each end, for the silence states of a trimmed word
 TONAL = ("zh",)
 PITCH_COLUMNS = 2

@@ -13,10 +13,12 @@ from pmviz.speech.endpoint import Endpointer, Utterance, find_words
 from pmviz.speech.features import LEAD, Features, extract
 from pmviz.speech.periodicity import loudest_level
 from pmviz.speech.sound import Sound
-from pmviz.speech.voice import NO_DIGIT, NOISE, OTHER, Voice
+from pmviz.speech.voice import NO_DIGIT, NOISE, Voice
 
 MAX_WORD_SECONDS = 2.5  # with its margins
 FAINT_DB = 22
+DOUBTFUL_FAINT_DB = 7  # for a digit that hardly beats the filler: by less than CLEAR a frame
+CLEAR = 0.6
 FAINT_SECONDS = 10
 
 
@@ -160,9 +162,13 @@ class _Level:
 
 def _beside(word: Heard, digits: list[_Level]) -> Heard:
     """The front end ignores level, so a far-off voice or a rustle is told from a digit here."""
+    if word.refusal:
+        return word
     own = _Level.of(word)
     nearby = [digit.db for digit in digits if abs(digit.time - own.time) < FAINT_SECONDS]
-    if word.refusal is None and own.db < max(nearby, default=own.db) - FAINT_DB:
+    doubtful = _filler_lead(word.matches[word.ranking[0]], word.filler) > -CLEAR
+    allowed = DOUBTFUL_FAINT_DB if doubtful else FAINT_DB
+    if own.db < max(nearby, default=own.db) - allowed:
         return replace(word, refusal=Refusal.FAINT)
     return word
 
@@ -172,11 +178,10 @@ def _judge(voice: Voice, word: Sound, winner: Match, filler: Match | None) -> Re
         return Refusal.TOO_LONG
     if winner.score == -np.inf:
         return Refusal.TOO_SHORT
-    if filler is None:
-        return None
-    lead = (filler.score - winner.score) / len(winner.path)
-    if filler.name == NOISE and lead > 0:
-        return Refusal.NOT_SPEECH
-    if filler.name == OTHER and lead > voice.doubt:
-        return Refusal.OTHER_WORD
+    if filler and _filler_lead(winner, filler) > voice.doubt:
+        return Refusal.NOT_SPEECH if filler.name == NOISE else Refusal.OTHER_WORD
     return None
+
+
+def _filler_lead(winner: Match, filler: Match | None) -> float:
+    return (filler.score - winner.score) / len(winner.viterbi.scores) if filler else -np.inf

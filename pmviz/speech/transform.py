@@ -26,6 +26,17 @@ def learn_transform(voice: Voice, aligned: Aligned) -> Floats:
     return transform
 
 
+def soften(transform: Floats, detail: float) -> Floats:
+    """Turn the higher coefficients down first, the last one to `detail` of its size.
+
+    A model of few speakers has learned their harmonics, which a stranger's would only mislead.
+    """
+    weights = np.ones(len(transform))
+    lifter = detail ** (np.linspace(0, 1, SETTINGS.coefficients) ** 2)
+    weights[: 3 * len(lifter)] = np.tile(lifter, 3)
+    return weights[:, None] * transform
+
+
 def _discriminants(between: Floats, within: Floats) -> Floats:
     """Rows that whiten the variation within states, those that part the states best first."""
     whiten = np.linalg.inv(np.linalg.cholesky(within))

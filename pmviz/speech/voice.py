@@ -24,7 +24,7 @@ class Voice:
     chains: tuple[Chain, ...]  # (W,)
     emission: Mixture  # 1 + W·N states: silence, and then each word's in turn
     transform: Floats  # (F, D): observations = feature vectors @ transform
-    doubt: float = 0  # how far, for each frame, OTHER must beat a digit before it is refused
+    doubt: float = 0  # how far, for each frame, OTHER or NOISE must beat a digit to refuse it
 
     @property
     def states(self) -> int:
