@@ -109,7 +109,7 @@ class Stage(widgets.Surface):
             narrow = self.isVisible() and self.width() < theme().px(_LEAST_WIDTH_FOR_SIDE)
             self._side.setVisible(visible and not narrow)
 
-    def setFocus(self, *reason: Any) -> None:  # type: ignore[override]
+    def setFocus(self, *reason: Any) -> None:
         """The sheet takes it. With a focus proxy, Tab would jump to it over the controls."""
         QWidget.setFocus(self.sheet if self.sheet and self._worked.isHidden() else self, *reason)
 

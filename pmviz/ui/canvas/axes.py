@@ -183,7 +183,7 @@ def _flow(entries: Sequence[Entry], room: float) -> list[list[tuple[Entry, float
     for entry in entries:
         metrics = QFontMetricsF(theme().font(BODY - 1, bold=entry.role is None))
         width = min(metrics.horizontalAdvance(entry.text) + _indent(entry) + theme().px(14), room)
-        if used + width > room:
+        if not rows or used + width > room:
             if len(rows) == _MOST_LEGEND_ROWS:
                 rows[-1].append((Entry("…"), theme().px(20)))
                 break

@@ -127,7 +127,7 @@ class LectureView(widgets.Surface):
         items = (*tools[:3], self._progress, self._place, self._return, *tools[3:])
         return widgets.holder(widgets.row(*items, gap=8, margins=(10, 1)), "footer")
 
-    def setFocus(self, *reason: Any) -> None:  # type: ignore[override]
+    def setFocus(self, *reason: Any) -> None:
         """A card takes it. With a focus proxy, Tab would jump to it over the buttons."""
         card = self._shown.card if self._shown else None
         QWidget.setFocus(card if card and not card.isHidden() else self, *reason)
