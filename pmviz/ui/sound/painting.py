@@ -156,6 +156,10 @@ class Axes:
         self.painter.setPen(_pen(role, width, alpha))
         self.painter.drawLine(QLineF(across, self.area.top(), across, self.area.bottom()))
 
+    def cut(self, x: float) -> None:
+        """A pale line across a spectrogram, which is dark in both themes."""
+        self.upright(x, "text" if theme().dark else "page", 1, 0.75)
+
     def level(self, y: float, role: Role = "line", width: float = 1) -> None:
         down = float(self.down(y))
         self.painter.setPen(_pen(role, width))

@@ -214,4 +214,4 @@ def _spectrogram(painter: QPainter, area: QRectF, hearing: Hearing) -> Axes:
 
 def _cut(axes: Axes, hearing: Hearing, match: Match) -> None:
     for time in hearing.edges()[borders(match.path)]:
-        axes.upright(time, "page", 1, 0.7)
+        axes.cut(time)

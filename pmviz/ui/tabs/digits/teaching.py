@@ -102,7 +102,7 @@ def _alignments(
         upper, lower = (Axes(painter, part, (0, len(power))) for part in rows(cell, [3, 1], 1))
         upper.image(energy_image(power))
         for frame in borders(path):
-            upper.upright(frame, "page", 1, 0.8)
+            upper.cut(frame)
         draw_band(lower, edges, path, step.voice.states, None)
 
 
