@@ -34,10 +34,10 @@ def decode_sound(content: bytes, name: str) -> Sound:
 
     if not content:
         raise InputError(Text("{name} is empty.", name=name))
-    if _is_cut_short(content):
+    if _is_cut_wav(content) or _is_cut_ogg(content):
         raise _damaged(name)
     try:
-        file = soundfile.SoundFile(io.BytesIO(content))
+        file = soundfile.SoundFile(_Buffer(content))
     except soundfile.SoundFileError:
         return _decode_with_ffmpeg(content, name)
     with file:
@@ -82,6 +82,13 @@ def _decode_with_ffmpeg(content: bytes, name: str) -> Sound:
             )
         ) from error
     return mixer.sound()
+
+
+class _Buffer(io.BytesIO):
+    """A damaged file can send libsndfile before the start, which would print a traceback."""
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return super().seek(max(offset, 0) if whence == io.SEEK_SET else offset, whence)
 
 
 class _Mixer:
@@ -131,7 +138,7 @@ def _mono(channels: Floats) -> Floats:
     return channels[0].copy() if cancelled else mean
 
 
-def _is_cut_short(content: bytes) -> bool:
+def _is_cut_wav(content: bytes) -> bool:
     """Whether a WAV promises more samples than it has. libsndfile would read half a word."""
     if content[:4] != b"RIFF" or content[8:12] != b"WAVE":
         return False
@@ -143,6 +150,16 @@ def _is_cut_short(content: bytes) -> bool:
             return size not in _UNKNOWN_SIZES and missing > 64  # some writers count the header
         position += 8 + size + size % 2
     return True
+
+
+def _is_cut_ogg(content: bytes) -> bool:
+    """Whether the last page promises more bytes than there are."""
+    position = 0
+    while content.startswith(b"OggS", position):
+        table = position + 27
+        segments = int.from_bytes(content[table - 1 : table])
+        position = table + segments + sum(content[table : table + segments])
+    return position > len(content)
 
 
 def _damaged(name: str) -> InputError:

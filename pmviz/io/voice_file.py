@@ -69,7 +69,7 @@ def voice_bytes(voice: Voice) -> bytes:
         "words": voice.names,
         "states": voice.states,
         "mixtures": emission.weights.shape[1],
-        "doubt": voice.doubt,
+        "doubt": float(voice.doubt),
     }
     arrays: list[Any] = [
         voice.transform,

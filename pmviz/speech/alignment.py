@@ -99,7 +99,7 @@ def align(voice: Voice, examples: Sequence[Example], words: Ints) -> Aligned:
     paths: list[Ints] = [np.zeros(0, np.intp)] * len(examples)
     total = 0.0
     for word in np.unique(words):
-        own = np.flatnonzero(words == word)
+        own = np.flatnonzero(words == word).tolist()
         scores, found = best_paths(voice, word, [examples[index] for index in own])
         total += float(scores.sum())
         for index, path in zip(own, found, strict=True):
@@ -116,8 +116,8 @@ def best_words(voice: Voice, examples: Sequence[Example]) -> Ints:
         choices = np.flatnonzero(np.array(voice.names) == name)
         words[own] = choices[0]
         if len(choices) > 1:
-            group = [examples[index] for index in own]
-            scores = [best_paths(voice, word, group)[0] for word in choices]
+            group = [examples[index] for index in own.tolist()]
+            scores = [best_paths(voice, word, group)[0] for word in choices.tolist()]
             words[own] = choices[np.argmax(scores, axis=0)]
     return words
 

@@ -76,6 +76,14 @@ def made_up_word(first: Sound, second: Sound, rng: np.random.Generator) -> Sound
     return Sound(np.concatenate([halves[0][0], halves[1][1]]), RATE)
 
 
+def ending(word: Sound) -> Sound:
+    """The second half of the word's loud part and what follows it, faded in."""
+    level = measure(np.pad(word.samples, LENGTH // 2))[0]
+    loud = np.flatnonzero(level > level.max() - 18)
+    samples = (word.samples - word.samples.mean())[(loud[0] + loud[-1]) * STEP // 2 :]
+    return Sound(samples * np.minimum(1, np.arange(len(samples)) / (3 * STEP)), RATE)
+
+
 def not_speech(noises: Sequence[Sound], rng: np.random.Generator) -> Sound:
     """Something that the endpointer may take for a word: a knock, a hiss, a beep, a hum."""
     kind = rng.integers(4)
@@ -165,6 +173,6 @@ def _burst(rng: np.random.Generator, seconds: float, colour_db: float = 8) -> Fl
 def _background(length: int, noises: Sequence[Sound], rng: np.random.Generator) -> Floats:
     if not noises or rng.random() < 0.3:
         return _coloured(rng.normal(size=length), rng, 7)
-    noise = noises[rng.integers(len(noises))].samples
+    noise = noises[int(rng.integers(len(noises)))].samples
     start = rng.integers(len(noise))
     return _coloured(noise.take(start + np.arange(length), mode="wrap"), rng, 3)

@@ -16,7 +16,7 @@ from pmviz.speech.alignment import (
     restart,
     split,
 )
-from pmviz.speech.augment import bend, made_up_word
+from pmviz.speech.augment import bend, change_tempo, ending, made_up_word
 from pmviz.speech.discriminative import BATCH, sharpen
 from pmviz.speech.endpoint import find_words
 from pmviz.speech.segmentation import Recording, cut_at_pauses, cut_by_alignment
@@ -28,7 +28,7 @@ from pmviz.speech.voice import DIGITS, NO_DIGIT, NOISE, OTHER, Voice
 Progress = Callable[[float], object]  # called with the share done, from 0 to 1
 
 MOST_MADE_UP = 2000
-SAME_BACKWARDS = ("6", "9", "oh")  # near enough
+SAME_BACKWARDS = ("6", "9")  # near enough
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,8 @@ def build(recordings: Sequence[Recording], language: str, progress: Progress) ->
             takes = [take for cut in cuts.values() for take in cut]
     takes = [take for take in takes if take.word != OTHER or plan.other_models]
     progress(0.1)
-    examples = _examples(takes, noises, language, plan, rng, _part(progress, 0.1, 0.3))
+    lone = _lone_ohs(takes, rng)
+    examples = _examples(takes + lone, noises, language, plan, rng, _part(progress, 0.1, 0.3))
     voice = _fit(examples, language, plan, rng, _part(progress, 0.3, 0.5))
     steps = round(plan.epochs * len(examples) / BATCH)
     for step, sharper in enumerate(sharpen(voice, examples, steps, rng), 1):
@@ -106,6 +107,21 @@ def _rough_voice(
     return _fit(_long_enough(examples, rough), language, rough, rng, lambda _: None)
 
 
+def _lone_ohs(takes: Sequence[Take], rng: np.random.Generator) -> list[Take]:
+    """Corpora have "oh" only in strings, where it is brief. Alone, it is like the end of zero."""
+    ohs = [take for take in takes if take.word == "oh"]
+    if not ohs:
+        return []
+    zeros = [take for take in takes if take.word == "0"]
+    ends = [zeros[index] for index in rng.permutation(len(zeros))[: 2 * len(ohs)]]
+    parts = [(take, take.sound, 0.5) for take in ohs]
+    parts += [(take, ending(take.sound), 0.7) for take in ends]
+    return [
+        Take(Sound(change_tempo(sound.samples, tempo), sound.rate), "oh", f"{take.speaker} alone")
+        for take, sound, tempo in parts
+    ]
+
+
 def _examples(
     takes: Sequence[Take],
     noises: Sequence[Sound],
@@ -136,6 +152,7 @@ def _examples(
 def _made_up_words(takes: Sequence[Take], rng: np.random.Generator) -> Iterator[Sound]:
     """A corpus has a few dozen other words and a language thousands, so more are made of them."""
     others = [take.sound for take in takes if take.word == OTHER]
+    takes = [take for take in takes if take.word != "oh"]  # part of it would pass for all of it
     for _ in range(min(5 * len(others), MOST_MADE_UP)):
         other, take = others[rng.integers(len(others))], takes[rng.integers(len(takes))]
         if rng.random() < 0.7:

@@ -46,7 +46,7 @@ def find_words(sound: Sound) -> list[Utterance]:
         return []
     level, periodicity = measure(samples)
     vowels = find_vowels(level, periodicity, room_level(level))
-    if not vowels and sound.seconds < TRIMMED_SECONDS:
+    if not vowels and sound.seconds < TRIMMED_SECONDS and periodicity.max() > PERIODIC:
         vowels = find_vowels(level, periodicity, np.full_like(level, SILENT_DB))
     return [_cut(samples, span, 0) for span in add_margins(vowels)]
 

@@ -17,7 +17,7 @@ from pmviz.speech.voice import NO_DIGIT, NOISE, Voice
 
 MAX_WORD_SECONDS = 2.5  # with its margins
 FAINT_DB = 22
-DOUBTFUL_FAINT_DB = 7  # for a digit that hardly beats the filler: by less than CLEAR a frame
+DOUBTFUL_FAINT_DB = 12  # for a digit that hardly beats the filler: by less than CLEAR a frame
 CLEAR = 0.6
 FAINT_SECONDS = 10
 

@@ -40,7 +40,7 @@ class Resampler:
     def __init__(self, rate: int) -> None:
         self._ratio = _ratio(rate, RATE)
         down = self._ratio.denominator
-        reach = _LOBES * max(1, 1 / self._ratio)
+        reach = _LOBES * max(1.0, float(1 / self._ratio))
         self._context = down * int(np.ceil(reach / down))
         self._held = np.zeros(0)
 
