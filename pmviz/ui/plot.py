@@ -34,6 +34,9 @@ class Plot(pg.PlotWidget):
             axis.setTextPen(theme().colour("muted"))
             axis.setStyle(tickFont=theme().font(SMALL), tickLength=4, maxTickLevel=1)
             axis.label.setFont(theme().font(BODY - 1))
+        # Left to itself, an axis takes its size at its first paint, and the picture then jumps.
+        self.plotItem.getAxis("left").setWidth(theme().px(60))
+        self.plotItem.getAxis("bottom").setHeight(theme().px(40))
         self.set_titles(x_title, y_title)
 
     def set_titles(self, x_title: str, y_title: str) -> None:

@@ -19,7 +19,6 @@ class StayPlot(Plot):
         self.mean_label.setFont(theme().font(BODY, bold=True))
         for item in (self.bars, self.mean, self.mean_label):
             self.addItem(item)
-        self.plotItem.getAxis("left").setWidth(theme().px(60))
         self.plotItem.getAxis("bottom").setTickSpacing(levels=[(1, 0)])
 
     def show_stays(self, chances: Floats, state: int, length: int | None, mean: float) -> None:
