@@ -134,7 +134,7 @@ class Chart(QWidget):
 
 def _paint_curve(painter: QPainter, viewport: Viewport, curve: Curve) -> None:
     points, px = curve.points, theme().px
-    pixels, finite = viewport.to_pixels(points), np.isfinite(points).all(axis=1)
+    pixels, finite = viewport.to_pixels(points), np.isfinite(points.sum(axis=1))
     shown = np.flatnonzero(finite[: curve.upto])
     pen = line_pen(curve.role, 2 if len(points) < _MOST_POINTS else 1, curve.dashed)
     for unbroken in np.split(shown, np.flatnonzero(np.diff(shown) > 1) + 1):

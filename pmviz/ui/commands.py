@@ -49,7 +49,7 @@ class Commands(QObject):
         add("previous-tab", tr("Previous tab"), lambda: window.turn_tab(-1), "Ctrl+Shift+Tab")
         add("listen", tr("Start listening"), window.listen, "L")
         add("pin", tr("Pin to compare"), window.pinboard.toggle, "Ctrl+P", icon="push-pin")
-        add("practice", tr("Check my work"), lambda: window.stage and window.stage.toggle_sheet(),
+        add("practice", tr("Check my work"), window.toggle_sheet,
             PRACTICE_KEY)  # fmt: skip
 
         self._group = tr("Files")

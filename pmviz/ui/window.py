@@ -159,6 +159,10 @@ class Window(QWidget):
         if self.stage:
             self.stage.view.activate()
 
+    def toggle_sheet(self) -> None:
+        if self.stage:
+            self.stage.toggle_sheet()
+
     def toggle_controls(self) -> None:
         if self.in_lesson and self.lecture:
             self.lecture.toggle_what_if()

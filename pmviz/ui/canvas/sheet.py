@@ -1,6 +1,7 @@
 """What a mark is painted on: a painter, and the way from the model's space to its pixels."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -127,7 +128,7 @@ def polygon(pixels: Floats) -> QPolygonF:
     shape = QPolygonF()
     if len(pixels):
         shape.resize(len(pixels))
-        memory = VoidPtr(shape.data(), 16 * len(pixels), True)  # type: ignore[call-overload]
+        memory: Any = VoidPtr(shape.data(), 16 * len(pixels), True)  # type: ignore[call-arg, arg-type]
         np.frombuffer(memory).reshape(-1, 2)[:] = pixels
     return shape
 

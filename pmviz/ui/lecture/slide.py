@@ -45,7 +45,8 @@ class SlideView(widgets.Surface):
         if self.card:
             self.card.followed.connect(self.followed)
             body.addWidget(self.card, 1)
-        self.stage = prepared.document and Stage(prepared.document, captioned=False, parent=self)
+        document = prepared.document
+        self.stage = Stage(document, captioned=False, parent=self) if document else None
         self.problem = str(prepared.problem or "")
         self._what_if: bool | None = None
         if stage := self.stage:
