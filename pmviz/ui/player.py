@@ -18,6 +18,7 @@ class Player(widgets.Surface):
     def __init__(self, document: Document) -> None:
         super().__init__("player")
         self.document = document
+        self._added_width = 0
         px = theme().px
         self.first = widgets.tool_button("skip-back", tr("First step"), lambda: self.jump(0))
         self.back = widgets.tool_button("caret-left", tr("Back"), lambda: self.step(-1))
@@ -65,6 +66,7 @@ class Player(widgets.Surface):
         return self._clock.isActive()
 
     def add_button(self, button: QWidget) -> None:
+        self._added_width += button.sizeHint().width()
         self.layout().addWidget(button)  # type: ignore[union-attr]
 
     def step(self, by: int) -> None:
@@ -111,8 +113,8 @@ class Player(widgets.Surface):
         self._sync_progress(solver.computing, run.progress)
 
     def resizeEvent(self, event: object) -> None:
-        """With large text, the speed gives way, and then the button narrows."""
-        px, room = theme().px, self.width() / theme().scale
+        """With large text or a narrow screen, the speed gives way, and then the button narrows."""
+        px, room = theme().px, (self.width() - self._added_width) / theme().scale
         self._pace.setVisible(room >= _LEAST_WIDTH_FOR_SPEED)
         self.next.setFixedWidth(px(min(_NEXT_WIDTH, max(room - _BESIDE_NEXT, _NEXT_WIDTH / 3))))
         self.sync()

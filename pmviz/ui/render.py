@@ -198,10 +198,11 @@ def _handout(lesson: Lesson, slides: Iterator[SlideView]) -> bytes:
 def _gif(images: Iterator[QImage]) -> bytes:
     from PIL import Image
 
+    # Median cut gives each flat area its exact colour, so that it does not flicker.
     frames = [
         Image.frombytes(
             "RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX"
-        ).quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        ).quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
         for image in images
     ]
     durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
