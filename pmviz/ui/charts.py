@@ -6,20 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pmviz.explain.palette import Role
 from pmviz.models.arrays import Floats
-from pmviz.ui.canvas.axes import Entry, Legend, write
-from pmviz.ui.canvas.sheet import draw_line, line_pen
+from pmviz.ui.canvas.axes import Entry, Legend, widest_tick
 from pmviz.ui.canvas.viewport import Box, Viewport, ticks
+from pmviz.ui.paint import RIGHT, draw_line, line_pen, text_width, write
 from pmviz.ui.theme import BODY, SMALL, theme
 
 _MOST_DOTS = 40
 _MOST_POINTS = 400
 _ROW = 20
-_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +69,7 @@ class Chart(QWidget):
             return
         box, whole = self._box()
         y_ticks = ticks(box.bottom, box.top, max(height / px(30), 2.5))
-        digits = QFontMetricsF(theme().font(SMALL))
-        left = round(max(map(digits.horizontalAdvance, y_ticks.values()), default=0)) + px(10)
+        left = round(widest_tick(y_ticks)) + px(10)
         viewport = Viewport(box, left, top, max(width - left - px(10), 10), height)
         x_ticks = self._x_ticks or {
             x: text
@@ -83,9 +81,7 @@ class Chart(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for curve in self.curves:
                 _paint_curve(painter, viewport, curve)
-            painter.setPen(theme().colour("text"))
-            painter.setFont(theme().font(BODY - 1, bold=True))
-            write(painter, QRectF(0, px(2), width, px(_ROW)), self.heading, _CENTRED)
+            write(painter, QRectF(0, px(2), width, px(_ROW)), self.heading, "text", BODY - 1, True)
             legend.paint(painter, lambda used: (width - used) / 2, px(_ROW + 2))
 
     def _box(self) -> tuple[Box, bool]:
@@ -116,20 +112,25 @@ class Chart(QWidget):
         painter.setPen(theme().colour("line"))
         painter.drawLine(area.bottomLeft(), area.bottomRight())
         painter.drawLines([QLineF(int(x), area.bottom(), int(x), area.bottom() + 3) for x in xs])
-        painter.setPen(theme().colour("muted"))
-        painter.setFont(theme().font(SMALL))
         free_from = 0.0
         for x, text in zip(xs, x_ticks.values(), strict=True):
-            half = QFontMetricsF(painter.font()).horizontalAdvance(text) / 2
+            half = text_width(text, SMALL) / 2
             if free_from <= x - half and x + half <= self.width():
-                painter.drawText(QRectF(x - 99, area.bottom() + 2, 198, px(_ROW)), _CENTRED, text)
+                write(
+                    painter, QRectF(x - 99, area.bottom() + 2, 198, px(_ROW)), text, "muted", SMALL
+                )
                 free_from = x + half + px(6)
-        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         for y, text in zip(ys, y_ticks.values(), strict=True):
-            painter.drawText(QRectF(0, y - 20, area.left() - px(5), 40), right, text)
-        painter.setFont(theme().font(BODY - 1))
+            write(
+                painter,
+                QRectF(0, y - 20, area.left() - px(5), 40),
+                text,
+                "muted",
+                SMALL,
+                align=RIGHT,
+            )
         under = QRectF(area.left(), area.bottom() + px(_ROW), area.width(), px(_ROW))
-        write(painter, under, self.x_title, _CENTRED)
+        write(painter, under, self.x_title, "muted", BODY - 1)
 
 
 def _paint_curve(painter: QPainter, viewport: Viewport, curve: Curve) -> None:

@@ -23,6 +23,7 @@ from pmviz.explain.numbers import num
 from pmviz.io.numbers import parse_number
 from pmviz.ui import widgets
 from pmviz.ui.document import Document
+from pmviz.ui.paint import RIGHT
 from pmviz.ui.theme import theme
 
 When = Callable[[Any], bool] | None
@@ -204,7 +205,7 @@ class Controls(QWidget):
         slider, readout = widgets.slider(title), widgets.label()
         slider.setObjectName(key)
         readout.setMinimumWidth(theme().px(40))
-        readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        readout.setAlignment(RIGHT)
         notches: list[float] = []
         gesture = [object()]
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
-    QFontMetricsF,
     QMouseEvent,
     QPainter,
     QPainterPath,
@@ -21,6 +20,7 @@ from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
 from pmviz.ui.diagram_layout import OUTSIDE, Edge, Graph, Layout
+from pmviz.ui.paint import elided, fill, fill_polygon, shrunk, write
 from pmviz.ui.theme import SMALL, theme
 from pmviz.ui.widgets import plain_tip
 
@@ -28,7 +28,6 @@ __all__ = ["OUTSIDE", "Edge", "Graph", "StateDiagram"]
 
 _WHEEL_STEP = 0.05
 _PIXELS_FOR_ALL = 200
-_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class StateDiagram(QWidget):
@@ -207,18 +206,14 @@ class StateDiagram(QWidget):
         style = Qt.PenStyle.SolidLine if self.graph.probability(edge) else Qt.PenStyle.DashLine
         width = arrow.width + (theme().scale if strength == 1 else 0)
         painter.strokePath(arrow.line, QPen(colour, width, style, Qt.PenCapStyle.FlatCap))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawPolygon(arrow.head)
+        fill_polygon(painter, arrow.head, colour)
 
     def _draw_label(self, painter: QPainter, edge: Edge, role: Role | None) -> None:
         arrow = self.places().arrow(edge)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme().colour("page") if role is None else theme().wash(role))
-        painter.drawRoundedRect(arrow.label, arrow.label.height() / 3, arrow.label.height() / 3)
-        painter.setFont(theme().font(self.places().text_size, bold=role is not None))
-        painter.setPen(theme().colour(self._ink(edge, "text") if role is None else role))
-        painter.drawText(arrow.label.adjusted(-4, -4, 4, 4), _CENTRED, arrow.text)
+        wash = theme().colour("page") if role is None else theme().wash(role)
+        fill(painter, arrow.label, wash, arrow.label.height() / 3)
+        ink, size = self._ink(edge, "text") if role is None else role, self.places().text_size
+        write(painter, arrow.label.adjusted(-4, -4, 4, 4), arrow.text, ink, size, role is not None)
 
     def _draw_state(self, painter: QPainter, state: int) -> None:
         layout, lit = self.places(), state in self.lit_states and self._travelled > 0.8
@@ -237,24 +232,19 @@ class StateDiagram(QWidget):
         lines = lines[: 2 if layout.radius > theme().px(24) else 1]
         rim = min(layout.radius / 14, theme().px(3)) * (2 if lit and not solid else 1)
         painter.strokePath(disc, QPen(theme().colour(state), max(rim, 1)))
-        painter.setPen(theme().colour("page" if solid else "text"))
-        self._draw_name(painter, circle, lines, str(state + 1))
+        self._draw_name(painter, state, lines, "page" if solid else "text")
 
-    def _draw_name(self, painter: QPainter, circle: QRectF, lines: list[str], short: str) -> None:
+    def _draw_name(self, painter: QPainter, state: int, lines: list[str], role: Role) -> None:
         """Shrink a long name, then cut it; where not three letters fit, give its number."""
+        circle = self.places().circle(state)
         room, largest = 0.88 * circle.width(), self.places().text_size + 2
-        for size in range(largest, SMALL - 3, -1):
-            font = theme().font(size, bold=True)
-            metrics = QFontMetricsF(font)
-            if metrics.horizontalAdvance(lines[0]) <= room:
-                break
-        name = metrics.elidedText(lines[0], Qt.TextElideMode.ElideRight, room + 1)
-        lines[0] = name if name == lines[0] or len(name) > 3 else short
-        painter.setFont(font)
+        size = shrunk(lines[0], room, largest, bold=True)
+        name = elided(lines[0], room + 1, size, bold=True)
+        lines[0] = name if name == lines[0] or len(name) > 3 else str(state + 1)
         for place, line in enumerate(lines):
-            drop = (place - (len(lines) - 1) / 2) * font.pixelSize() * 1.15
-            painter.drawText(circle.adjusted(-9, drop - 9, 9, drop + 9), _CENTRED, line)
-            painter.setFont(theme().font(min(size, largest - 3)))
+            drop = (place - (len(lines) - 1) / 2) * theme().px(size) * 1.15
+            area = circle.adjusted(-9, drop - 9, 9, drop + 9)
+            write(painter, area, line, role, min(size, largest - 3) if place else size, not place)
 
     def _draw_dots(self, painter: QPainter) -> None:
         if 0 < self._travelled < 1:

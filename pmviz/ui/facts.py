@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from pmviz.explain.palette import Role
+from pmviz.ui.paint import LEFT, RIGHT, text_width, write
 from pmviz.ui.theme import BODY, theme
 
 _ROW_HEIGHT = 23
@@ -49,8 +50,7 @@ class Facts(QWidget):
         height, gap = theme().px(_ROW_HEIGHT), theme().px(_GAP)
         room = self.width() - gap
         for size in (BODY, BODY - 1, BODY - 2, BODY - 3):
-            fonts = {bold: theme().font(size, bold) for bold in (False, True)}
-            widths = self._widths(fonts, gap)
+            widths = self._widths(size, gap)
             if sum(widths) <= room:
                 break
         if len(widths) > 2:  # columns of numbers stand further apart where there is room
@@ -67,21 +67,18 @@ class Facts(QWidget):
                 x = gap / 2
                 for place, cell in enumerate(row):
                     width = room if len(row) == 1 else widths[place] * squeeze
-                    painter.setFont(fonts[cell.bold])
-                    painter.setPen(theme().colour(cell.role))
-                    side = Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft
-                    metrics = QFontMetricsF(fonts[cell.bold])
-                    text = metrics.elidedText(cell.text, Qt.TextElideMode.ElideRight, width + 1)
-                    area = QRectF(x, index * height, width + 1, height)
-                    painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter, text)
+                    area, side = (
+                        QRectF(x, index * height, width + 1, height),
+                        RIGHT if place else LEFT,
+                    )
+                    write(painter, area, cell.text, cell.role, size, cell.bold, side)
                     x += width
 
-    def _widths(self, fonts: dict[bool, QFont], gap: float) -> list[float]:
-        metrics = {bold: QFontMetricsF(font) for bold, font in fonts.items()}
+    def _widths(self, size: int, gap: float) -> list[float]:
         widths = [0.0] * max(map(len, self.rows), default=0)
         for row in self.rows:
             for place, cell in enumerate(row if len(row) > 1 else ()):
-                wanted = metrics[cell.bold].horizontalAdvance(cell.text) + gap * (place > 0)
+                wanted = text_width(cell.text, size, cell.bold) + gap * (place > 0)
                 widths[place] = max(widths[place], wanted)
         return widths
 

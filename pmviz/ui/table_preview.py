@@ -23,6 +23,7 @@ from pmviz.session.points import PointScene
 from pmviz.ui import widgets
 from pmviz.ui.background import in_background
 from pmviz.ui.document import Document
+from pmviz.ui.paint import RIGHT
 from pmviz.ui.theme import SMALL, theme
 
 _MOST_ROWS, _MOST_CELLS = 100, 1500
@@ -218,7 +219,7 @@ class TablePreview(QWidget):
         item.setForeground(theme().colour(role))
         item.setBackground(theme().wash("bad") if lacking else theme().colour("page"))
         if column.numeric:
-            item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setTextAlignment(RIGHT)
 
     def _item(self, row: int, column: int) -> QTableWidgetItem:
         item = self.grid.item(row, column)

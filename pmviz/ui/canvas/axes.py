@@ -1,24 +1,23 @@
 """The frame around the points: grid, ticks, axis titles and the legend."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 
 from pmviz.explain.numbers import percent
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.session.points_data import Dataset
 from pmviz.ui.canvas.markers import draw_marker
-from pmviz.ui.canvas.sheet import line_pen
 from pmviz.ui.canvas.viewport import Box, Viewport, ticks
+from pmviz.ui.paint import LEFT, RIGHT, line_pen, text_width, write
 from pmviz.ui.theme import BODY, SMALL, theme
 
 _ROW = 22
 _MOST_LEGEND_ROWS = 2
-_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,6 @@ class Axes:
         top = px(6) + max(px(_ROW), self._legend.height)
         self._terse = len(titles[0]) == 1  # a letter ends the row of ticks, and saves a row
         height = max(size.height() - top - px(23 if self._terse else 44), 20)
-        digits = QFontMetricsF(theme().font(SMALL))
         left = margin + (px(62) if titles[1] else px(14))
         for _ in range(2):  # the labels' width sets the margin, which may change the labels
             width = max(size.width() - left - px(10), 20)
@@ -86,10 +84,10 @@ class Axes:
             self._y_ticks = ticks(shown.bottom, shown.top, height / px(42)) if titles[1] else {}
             if flat:
                 self._y_ticks = {y: text for y, text in self._y_ticks.items() if y >= 0}
-            widest = max(map(digits.horizontalAdvance, self._y_ticks.values()), default=0)
+            widest = widest_tick(self._y_ticks)
             left = max(left, margin + round(widest) + px(32)) if titles[1] else left
         self._x_ticks = ticks(shown.left, shown.right, width / px(56))
-        widest = max(map(digits.horizontalAdvance, self._x_ticks.values()), default=0)
+        widest = widest_tick(self._x_ticks)
         if widest > px(40):
             self._x_ticks = ticks(shown.left, shown.right, width / (widest + px(24)))
         self._xs = self.viewport.to_pixels(np.outer(list(self._x_ticks), [1.0, 0]))[:, 0].tolist()
@@ -107,39 +105,43 @@ class Axes:
         painter.setPen(theme().colour("line"))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))
-        painter.setPen(theme().colour("muted"))
-        painter.setFont(theme().font(SMALL))
         end = area.right() - px(16) if self._terse else self._size.width()
         for x, text in zip(self._xs, self._x_ticks.values(), strict=True):
-            half = QFontMetricsF(painter.font()).horizontalAdvance(text) / 2
+            half = text_width(text, SMALL) / 2
             if half <= x <= end - half:
-                painter.drawText(QRectF(x - 200, area.bottom() + 2, 400, px(18)), _CENTRED, text)
-        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                write(
+                    painter, QRectF(x - 200, area.bottom() + 2, 400, px(18)), text, "muted", SMALL
+                )
         for y, text in zip(self._ys, self._y_ticks.values(), strict=True):
-            painter.drawText(QRectF(0, y - 20, area.left() - px(6), 40), right, text)
+            write(
+                painter,
+                QRectF(0, y - 20, area.left() - px(6), 40),
+                text,
+                "muted",
+                SMALL,
+                align=RIGHT,
+            )
 
         row = QRectF(area.left(), area.bottom() + px(20), area.width(), px(_ROW))
         if self._terse:
             row = QRectF(end, area.bottom(), px(16), px(_ROW))
-        title_width = QFontMetricsF(theme().font(BODY)).horizontalAdvance(self._titles[0])
-        note_width = QFontMetricsF(painter.font()).horizontalAdvance(note) + px(16)
+        title_width = text_width(self._titles[0])
+        note_width = text_width(note, SMALL) + px(16)
         if note and note_width + title_width > row.width():  # no room beside the title
             patch = QRectF(area.bottomRight(), QSizeF(-min(note_width, area.width()), -px(18)))
             painter.fillRect(patch.normalized(), theme().colour("page", 0.8))
-            write(painter, patch.normalized(), note, _CENTRED)
+            write(painter, patch.normalized(), note, "muted", SMALL)
         elif note:
-            write(painter, row, note, right)
+            write(painter, row, note, "muted", SMALL, align=RIGHT)
             if title_width / 2 + note_width > row.width() / 2:
                 row.setRight(row.right() - note_width)
-        painter.setPen(theme().colour("text"))
-        painter.setFont(theme().font(BODY))
-        write(painter, row, self._titles[0], _CENTRED)
+        write(painter, row, self._titles[0])
         painter.save()
         beside = QRectF(self._margin, area.top(), px(_ROW), area.height())
         if len(self._titles[1]) > 1:  # on its side, a lone y reads as λ
             painter.rotate(-90)
             beside = QRectF(-area.bottom(), self._margin, area.height(), px(_ROW))
-        write(painter, beside, self._titles[1], _CENTRED)
+        write(painter, beside, self._titles[1])
         painter.restore()
         room = self._size.width() - px(10)
         self._legend.paint(
@@ -164,12 +166,14 @@ class Legend:
                 elif entry.role is not None:
                     painter.setPen(line_pen(entry.role, 2, entry.dashed))
                     painter.drawLine(QLineF(x, y, x + px(19), y))
-                painter.setPen(theme().colour("text"))
-                painter.setFont(theme().font(BODY - 1, bold=entry.role is None))
                 indent = _indent(entry)
                 patch = QRectF(x + indent, y - px(_ROW) / 2, width - indent, px(_ROW))
-                write(painter, patch, entry.text, Qt.AlignmentFlag.AlignVCenter)
+                write(painter, patch, entry.text, "text", BODY - 1, entry.role is None, LEFT)
                 x += width
+
+
+def widest_tick(labels: Mapping[float, str]) -> float:
+    return max((text_width(text, SMALL) for text in labels.values()), default=0)
 
 
 def _indent(entry: Entry) -> int:
@@ -181,8 +185,8 @@ def _flow(entries: Sequence[Entry], room: float) -> list[list[tuple[Entry, float
     rows: list[list[tuple[Entry, float]]] = []
     used = room
     for entry in entries:
-        metrics = QFontMetricsF(theme().font(BODY - 1, bold=entry.role is None))
-        width = min(metrics.horizontalAdvance(entry.text) + _indent(entry) + theme().px(14), room)
+        words = text_width(entry.text, BODY - 1, bold=entry.role is None)
+        width = min(words + _indent(entry) + theme().px(14), room)
         if not rows or used + width > room:
             if len(rows) == _MOST_LEGEND_ROWS:
                 rows[-1].append((Entry("…"), theme().px(20)))
@@ -192,10 +196,3 @@ def _flow(entries: Sequence[Entry], room: float) -> list[list[tuple[Entry, float
         rows[-1].append((entry, width))
         used += width
     return rows
-
-
-def write(painter: QPainter, patch: QRectF, text: str, side: Qt.AlignmentFlag) -> None:
-    metrics = QFontMetricsF(painter.font())
-    painter.drawText(
-        patch, side, metrics.elidedText(text, Qt.TextElideMode.ElideRight, patch.width())
-    )

@@ -18,9 +18,10 @@ from pmviz.ui.canvas import gestures
 from pmviz.ui.canvas.markers import draw_marker
 from pmviz.ui.canvas.marks import HANDLE_RADIUS, Handles, Mark
 from pmviz.ui.canvas.picture import Picture
-from pmviz.ui.canvas.sheet import Sheet, line_pen
+from pmviz.ui.canvas.sheet import Sheet
 from pmviz.ui.canvas.tools import WIDTH, Memory, ToolStrip
 from pmviz.ui.document import Document
+from pmviz.ui.paint import line_pen
 from pmviz.ui.theme import theme
 
 _Key, _Cursor = Qt.Key, Qt.CursorShape

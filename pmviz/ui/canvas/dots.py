@@ -13,6 +13,7 @@ from pmviz.models.arrays import Floats, Ints
 from pmviz.ui.canvas.markers import draw_marker, sprite
 from pmviz.ui.canvas.sheet import Sheet
 from pmviz.ui.canvas.viewport import Viewport
+from pmviz.ui.paint import array_image
 from pmviz.ui.theme import theme
 
 MOST_SHAPES = 3000
@@ -62,10 +63,7 @@ def packed(rgb: Floats) -> Colours:
 
 def image_of(argb: Colours) -> QImage:
     """(height, width) of 0xAARRGGBB, with row 0 at the top."""
-    height, width = argb.shape
-    pixels = np.ascontiguousarray(argb, np.uint32)
-    image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32)
-    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    return array_image(np.asarray(argb, np.uint32), QImage.Format.Format_ARGB32)
 
 
 def marker_radius(count: int, viewport: Viewport) -> float:

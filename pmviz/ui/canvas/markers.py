@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap
 
 from pmviz.explain.palette import Role
-from pmviz.ui.canvas.sheet import polygon
+from pmviz.ui.paint import polygon
 from pmviz.ui.theme import theme
 
 

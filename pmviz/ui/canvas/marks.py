@@ -16,7 +16,8 @@ from pmviz.explain.palette import Role
 from pmviz.models.arrays import Floats
 from pmviz.models.gaussian import ellipse_outline
 from pmviz.ui.canvas.markers import STAR, draw_marker, shape_of
-from pmviz.ui.canvas.sheet import Sheet, line_pen
+from pmviz.ui.canvas.sheet import Sheet
+from pmviz.ui.paint import array_image, line_pen
 from pmviz.ui.theme import SMALL, theme
 
 Roles = Role | Sequence[Role] | np.ndarray | None
@@ -232,10 +233,8 @@ class Thumbnail(Mark):
         side, gap = theme().px(84), theme().px(12)
         left = x + gap if x + gap + side < area.right() else x - gap - side
         patch = QRectF(left, y - gap - side if y - gap - side > area.top() else y + gap, side, side)
-        grey = np.ascontiguousarray(self.image if theme().dark else 255 - self.image, np.uint8)
-        height, width = grey.shape
-        image = QImage(grey.data, width, height, width, QImage.Format.Format_Grayscale8).copy()
-        sheet.painter.drawImage(patch, image)
+        grey = np.asarray(self.image if theme().dark else 255 - self.image, np.uint8)
+        sheet.painter.drawImage(patch, array_image(grey, QImage.Format.Format_Grayscale8))
         sheet.painter.setPen(line_pen(role_of(self.roles, 0), self.width))
         sheet.painter.setBrush(Qt.BrushStyle.NoBrush)
         sheet.painter.drawRoundedRect(patch, 3, 3)

@@ -1,17 +1,16 @@
 """What a mark is painted on: a painter, and the way from the model's space to its pixels."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPaintEngine, QPainter, QPen, QPolygonF
-from shiboken6 import VoidPtr
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPaintEngine, QPainter, QPen
 
 from pmviz.explain.palette import Role
 from pmviz.models.arrays import Floats
 from pmviz.models.projection import Plane
 from pmviz.ui.canvas.viewport import Viewport
+from pmviz.ui.paint import draw_line, elided, fill, fill_polygon, polygon, text_width, write
 from pmviz.ui.theme import BODY, theme
 
 _MOST_COVERED = 0.25
@@ -53,9 +52,7 @@ class Sheet:
         draw_line(self.painter, pixels, pen)
 
     def fill(self, pixels: Floats, role: Role, alpha: float) -> None:
-        self.painter.setPen(Qt.PenStyle.NoPen)
-        self.painter.setBrush(theme().colour(role, alpha))
-        self.painter.drawPolygon(polygon(pixels))
+        fill_polygon(self.painter, polygon(pixels), theme().colour(role, alpha))
 
     def write(
         self,
@@ -67,24 +64,19 @@ class Sheet:
         bold: bool = False,
     ) -> None:
         """Plain text on a patch of page: centred, or `away` pixels off where there is most room."""
-        area, font = self.space.viewport.area, theme().font(size, bold)
+        area = self.space.viewport.area
         if not text or not area.adjusted(-2, -2, 2, 2).contains(QPointF(*pixel)):
             return
-        metrics = QFontMetricsF(font)
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() / 2)
-        width, height = metrics.horizontalAdvance(text) + 6, font.pixelSize() * 1.25
+        text = elided(text, area.width() / 2, size, bold)
+        width, height = text_width(text, size, bold) + 6, theme().px(size) * 1.25
         patch = self._roomiest(pixel, away, width, height)
         quiet = role == "muted" and away  # names beside points are many
         if quiet and self._covered(patch) > _MOST_COVERED * width * height:
             return
         self.taken.append(patch)
         if not quiet:
-            self.painter.setPen(Qt.PenStyle.NoPen)
-            self.painter.setBrush(theme().colour("page", 0.82))
-            self.painter.drawRoundedRect(patch, 4, 4)
-        self.painter.setFont(font)
-        self.painter.setPen(theme().colour(role))
-        self.painter.drawText(patch, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+            fill(self.painter, patch, theme().colour("page", 0.82), 4)
+        write(self.painter, patch, text, role, size, bold)
 
     def _roomiest(self, pixel: Floats, away: float, width: float, height: float) -> QRectF:
         area, (left, top), tried = self.space.viewport.area, map(float, pixel), []
@@ -104,33 +96,6 @@ class Sheet:
 
     def reserve(self, pixel: Floats, radius: float) -> None:
         self.taken.append(QRectF(pixel[0] - radius, pixel[1] - radius, 2 * radius, 2 * radius))
-
-
-def draw_line(painter: QPainter, pixels: Floats, pen: QPen) -> None:
-    """A polyline. Qt draws separate pieces of a wide line many times faster than a whole."""
-    painter.setPen(pen)
-    solid = pen.style() == Qt.PenStyle.SolidLine and pen.color().alphaF() == 1
-    if solid and painter.paintEngine().type() == QPaintEngine.Type.Raster:
-        pieces = np.hstack([pixels[:-1], pixels[1:]]).tolist()
-        painter.drawLines([QLineF(*piece) for piece in pieces])
-    else:
-        painter.drawPolyline(polygon(pixels))
-
-
-def line_pen(role: Role, width: float, dashed: bool = False, alpha: float = 1.0) -> QPen:
-    pen = QPen(theme().colour(role, alpha), width * theme().scale)
-    if dashed:
-        pen.setDashPattern([3, 3])
-    return pen
-
-
-def polygon(pixels: Floats) -> QPolygonF:
-    shape = QPolygonF()
-    if len(pixels):
-        shape.resize(len(pixels))
-        memory: Any = VoidPtr(shape.data(), 16 * len(pixels), True)  # type: ignore[call-arg, arg-type]
-        np.frombuffer(memory).reshape(-1, 2)[:] = pixels
-    return shape
 
 
 def _overlap(one: QRectF, other: QRectF) -> float:

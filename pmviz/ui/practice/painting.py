@@ -10,12 +10,11 @@ from pmviz.explain.palette import Role
 from pmviz.i18n import Text
 from pmviz.session.practice.exercise import Cell, Fixed
 from pmviz.session.practice.marking import Verdict
+from pmviz.ui.paint import CENTRE, LEFT, fill
 from pmviz.ui.practice.layout import Layout, Spot
 from pmviz.ui.theme import theme
 
 _GOLD = 4
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 @dataclass(frozen=True)
@@ -65,9 +64,9 @@ def paint_tables(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setFont(layout.font(bold=True))
     for area, title in layout.titles:
-        _write(painter, area, title, "text", _LEFT)
+        _write(painter, area, title, "text", LEFT)
     painter.setFont(layout.font())
-    for labels, side in ((layout.columns, _CENTRE), (layout.rows, _LEFT)):
+    for labels, side in ((layout.columns, CENTRE), (layout.rows, LEFT)):
         for area, name in labels:
             _write(painter, area, name, "muted", side)
     for key, spot in layout.spots.items():
@@ -96,10 +95,8 @@ def _paint_spot(painter: QPainter, layout: Layout, key: str, spot: Spot, filling
     box = spot.area.adjusted(px(2) + 0.5, px(2) + 0.5, -px(2) - 0.5, -px(2) - 0.5)
     if isinstance(entry, Fixed):
         if entry.edit:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colours.colour("panel"))
-            painter.drawRoundedRect(box, px(5), px(5))
-        _write(painter, box, entry.text, entry.role, _CENTRE)
+            fill(painter, box, colours.colour("panel"), px(5))
+        _write(painter, box, entry.text, entry.role, CENTRE)
         return
     assert isinstance(entry, Cell)
     look, first = LOOKS.get(filling.verdicts.get(key, Verdict.EMPTY)), key == filling.first_fault
@@ -113,7 +110,7 @@ def _paint_spot(painter: QPainter, layout: Layout, key: str, spot: Spot, filling
     painter.drawRoundedRect(box, px(5), px(5))
     words = box.adjusted(px(7), 0, -px(21 if look else 4), 0)
     if text := filling.answers.get(key):
-        _write(painter, words, text, "page" if first else "text", _LEFT, shrink=True)
+        _write(painter, words, text, "page" if first else "text", LEFT, shrink=True)
     if look:
         area = QRectF(box.right() - px(18), box.center().y() - px(6), px(12), px(12))
         _paint_symbol(painter, look, area, "page" if first else look.role)

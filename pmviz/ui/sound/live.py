@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from pmviz.i18n import tr
 from pmviz.speech.mfcc import hamming, power_spectrum, pre_emphasise, remove_dc, split_frames
 from pmviz.speech.sound import RATE
+from pmviz.ui.paint import LEFT, fill, write
 from pmviz.ui.sound.listener import RECENT_SECONDS, Listener
-from pmviz.ui.sound.painting import LEFT, Axes, energy_image, fill, rows, write
+from pmviz.ui.sound.painting import Axes, energy_image, rows
 from pmviz.ui.theme import BODY, theme
 
 _METER_DB = 70
@@ -44,21 +45,23 @@ class Live(QWidget):
                     self.rect(), LEFT | Qt.TextFlag.TextWordWrap, str(listener.problem)
                 )
                 return
-            fill(painter, QRectF(0, px(5), px(12), px(12)), theme().colour("bad"), 6)
+            fill(painter, QRectF(0, px(5), px(12), px(12)), theme().colour("bad"), px(6))
             microphone = listener.microphone
             title = listener.activity if microphone else tr("Opening the microphone…")
             if microphone and microphone.muted:
                 title = tr("No sound. Is it muted?")
-            used = write(painter, top.adjusted(px(18), 0, -px(50), 0), title, "bad", BODY, True)
+            used = write(
+                painter, top.adjusted(px(18), 0, -px(50), 0), title, "bad", BODY, True, LEFT
+            )
             self._meter(painter, top.adjusted(used + px(30), px(7), 0, -px(7)))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             self._scroll(painter, QRectF(self.rect()).adjusted(0, px(24), 0, -px(2)))
 
     def _meter(self, painter: QPainter, area: QRectF) -> None:
-        fill(painter, area, theme().colour("grid"), 4)
+        fill(painter, area, theme().colour("grid"), theme().px(4))
         area.setWidth(area.width() * self.level())
         loud = np.abs(self._listener.recent[-RATE // 2 :]).max() > _CLIPPING
-        fill(painter, area, theme().colour("bad" if loud else "likelihood"), 4)
+        fill(painter, area, theme().colour("bad" if loud else "likelihood"), theme().px(4))
 
     def _scroll(self, painter: QPainter, area: QRectF) -> None:
         # Frames keep to the stream's own grid, or they would shimmer as they move.

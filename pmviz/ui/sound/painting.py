@@ -9,47 +9,17 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from pmviz.explain.numbers import num
 from pmviz.explain.palette import Role
 from pmviz.models.arrays import Floats
 from pmviz.speech.mfcc import SMALLEST_ENERGY
+from pmviz.ui.paint import RIGHT, array_image, draw_pieces, fill, text_width, write
 from pmviz.ui.theme import BODY, SMALL, Theme, theme
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
 Range = tuple[float, float]
 _SHOWN_DB = 60
-
-
-def write(
-    painter: QPainter,
-    area: QRectF,
-    text: str,
-    role: Role = "text",
-    size: float = BODY,
-    bold: bool = False,
-    align: Qt.AlignmentFlag = LEFT,
-) -> float:
-    """One line, shortened to fit. Returns its width."""
-    painter.setFont(theme().font(size, bold))
-    painter.setPen(theme().colour(role))
-    metrics = QFontMetricsF(painter.font())
-    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 1)
-    painter.drawText(area, align | Qt.TextFlag.TextDontClip, text)
-    return metrics.horizontalAdvance(text)
-
-
-def text_width(text: str, size: float = BODY, bold: bool = False) -> float:
-    return QFontMetricsF(theme().font(size, bold)).horizontalAdvance(text)
-
-
-def fill(painter: QPainter, area: QRectF, colour: QColor, radius: float = 5) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawRoundedRect(area, theme().px(radius), theme().px(radius))
 
 
 def rows(area: QRectF, shares: list[float], gap: float = 0) -> list[QRectF]:
@@ -126,10 +96,8 @@ class Axes:
             ends = (across, low - 0.4, across, high + 0.4)
         else:
             ends = (across[:-1], down[:-1], across[1:], down[1:])
-        # Qt draws a wide line far faster in pieces than as one path.
-        self.painter.setPen(_pen(role, width, alpha))
         with self._clipped():
-            self.painter.drawLines([QLineF(*line) for line in np.column_stack(ends).tolist()])
+            draw_pieces(self.painter, np.column_stack(ends), _pen(role, width, alpha))
 
     def wave(self, samples: Floats, rate: int, role: Role, alpha: float = 1) -> None:
         self.curve(np.arange(len(samples)) / rate, samples, role, 1, alpha)
@@ -188,7 +156,7 @@ class Axes:
             across = float(self.across(tick))
             if across + half + px(6) < line.right() - taken:
                 area = QRectF(across - half, line.top(), 2 * half, line.height())
-                write(self.painter, area, num(tick), "muted", SMALL, align=CENTRE)
+                write(self.painter, area, num(tick), "muted", SMALL)
 
     def y_ticks(self, room: float) -> None:
         px = theme().px
@@ -205,8 +173,8 @@ class Axes:
         height = px(size + 5)
         top = self.area.bottom() - height - px(3) if low else self.area.top() + px(3)
         area = QRectF(self.area.left() + px(3), top, width, height)
-        fill(self.painter, area, theme().colour("page", 0.85), 4)
-        write(self.painter, area, text, role, size, True, CENTRE)
+        fill(self.painter, area, theme().colour("page", 0.85), px(4))
+        write(self.painter, area, text, role, size, True)
 
     @contextmanager
     def _clipped(self) -> Iterator[None]:
@@ -228,11 +196,8 @@ def _ticks(span: Range, most: float, whole: bool = False) -> list[float]:
 
 
 def _image(shares: Floats, colours: list[int]) -> QImage:
-    indices = np.ascontiguousarray((255 * np.clip(shares, 0, 1)).astype(np.uint8).T[::-1])
-    height, width = indices.shape
-    image = QImage(indices.data, width, height, width, QImage.Format.Format_Indexed8)
-    image.setColorTable(colours)
-    return image.convertToFormat(QImage.Format.Format_RGB32)
+    indices = (255 * np.clip(shares, 0, 1)).astype(np.uint8).T[::-1]
+    return array_image(indices, QImage.Format.Format_Indexed8, colours)
 
 
 @cache

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
 from pmviz.i18n import tr
 from pmviz.io.microphone import MUTED_HINT
 from pmviz.ui import widgets
 from pmviz.ui.controls import Controls, When
+from pmviz.ui.paint import RIGHT
 from pmviz.ui.sound.listener import Listener
 from pmviz.ui.theme import LIGHT, theme
 
@@ -70,7 +71,7 @@ class Picker(QWidget):
         self.title, self.readout = widgets.label(name), widgets.label()
         self.title.setMinimumWidth(theme().px(88))
         self.readout.setMinimumWidth(theme().px(40))
-        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.readout.setAlignment(RIGHT)
         self.slider = widgets.slider(name)
         self.slider.valueChanged.connect(picked)
         self.setLayout(widgets.row(self.title, self.slider, self.readout, gap=2))

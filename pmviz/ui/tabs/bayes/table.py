@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from pmviz.explain.numbers import num, num_exp
@@ -15,10 +15,9 @@ from pmviz.session.run import Moment
 from pmviz.session.topics.bayes.run import BayesRun, Inference, Step
 from pmviz.session.topics.bayes.scene import BayesScene
 from pmviz.ui.document import Document
+from pmviz.ui.paint import CENTRE, LEFT, fill, text_width, write
 from pmviz.ui.theme import BODY, theme
 
-_CENTRE = Qt.AlignmentFlag.AlignCenter
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _LOWEST_ROW, _TALLEST_ROW = 32, 76
 _SQUARE_SHARE = 0.32  # of the width, where there is room for the square at all
 
@@ -180,17 +179,17 @@ def _paint_grid(painter: QPainter, area: QRectF, grid: Grid) -> None:
             patch = QRectF(left, top, width if place else first, bottom - top)
             size = min(max(0.5 * height, theme().px(12)), 0.2 * area.width() / 5)
             _paint_entry(
-                painter, patch.adjusted(3, 2, -3, -2), entry, size, _CENTRE if place else _LEFT
+                painter, patch.adjusted(3, 2, -3, -2), entry, size, CENTRE if place else LEFT
             )
 
 
 def _paint_entry(
     painter: QPainter, patch: QRectF, entry: Entry, size: float, side: Qt.AlignmentFlag
 ) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
     if entry.lit:
-        painter.setBrush(theme().wash("result" if entry.role == "text" else entry.role, 0.13))
-        painter.drawRoundedRect(patch, 6, 6)
+        fill(
+            painter, patch, theme().wash("result" if entry.role == "text" else entry.role, 0.13), 6
+        )
     patch = patch.adjusted(theme().px(6), 0, -theme().px(6), 0)
     if entry.bar is not None:
         thick = patch.height() / 10
@@ -264,13 +263,9 @@ def _write(
     role: Role,
     size: float,
     bold: bool = False,
-    side: Qt.AlignmentFlag = _CENTRE,
+    side: Qt.AlignmentFlag = CENTRE,
 ) -> None:
     """Text that is too wide shrinks somewhat before it is cut short."""
     size /= theme().scale
-    wanted = QFontMetricsF(theme().font(size, bold)).horizontalAdvance(text)
-    font = theme().font(size * max(min(1, 0.95 * patch.width() / (wanted or 1)), 0.6), bold)
-    painter.setFont(font)
-    painter.setPen(theme().colour(role))
-    shown = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, patch.width() + 1)
-    painter.drawText(patch, side | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, shown)
+    size *= max(min(1, 0.95 * patch.width() / (text_width(text, size, bold) or 1)), 0.6)
+    write(painter, patch, text, role, size, bold, side)

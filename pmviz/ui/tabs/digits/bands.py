@@ -5,7 +5,8 @@ from PySide6.QtCore import QRectF
 
 from pmviz.explain.palette import Role
 from pmviz.models.arrays import Floats, Ints
-from pmviz.ui.sound.painting import CENTRE, Axes, text_width, write
+from pmviz.ui.paint import text_width, write
+from pmviz.ui.sound.painting import Axes
 from pmviz.ui.theme import SMALL, theme
 
 
@@ -25,4 +26,4 @@ def draw_band(axes: Axes, edges: Floats, path: Ints, states: int, role: Role | N
         axes.painter.fillRect(area, colour if spoken else theme().colour("grid"))
         fits = text_width(str(state), SMALL, True) <= area.width()
         if spoken and fits and area.height() >= theme().px(SMALL):
-            write(axes.painter, area, str(state), "page" if strong else "text", SMALL, True, CENTRE)
+            write(axes.painter, area, str(state), "page" if strong else "text", SMALL, True)

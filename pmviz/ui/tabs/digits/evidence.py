@@ -9,19 +9,8 @@ from pmviz.explain.numbers import num
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.speech.recognition import Match
-from pmviz.ui.sound.painting import (
-    CENTRE,
-    RIGHT,
-    Axes,
-    around_zero,
-    energy_image,
-    fill,
-    padded,
-    rows,
-    signed_image,
-    text_width,
-    write,
-)
+from pmviz.ui.paint import LEFT, RIGHT, fill, text_width, write
+from pmviz.ui.sound.painting import Axes, around_zero, energy_image, padded, rows, signed_image
 from pmviz.ui.sound.surface import Surface
 from pmviz.ui.tabs.digits.bands import borders, draw_band
 from pmviz.ui.theme import BODY, LARGE, SMALL, theme
@@ -142,7 +131,7 @@ class Evidence(Explained):
         draw_band(axes, hearing.edges(), match.path, hearing.voice.states, role)
         gutter = QRectF(0, area.top(), area.left(), area.height())
         size = min(LARGE + 5, area.height() / theme().scale)
-        write(painter, gutter, name if name.isdigit() else "∗", role, size, True, CENTRE)
+        write(painter, gutter, name if name.isdigit() else "∗", role, size, True)
 
     def _cursor(self, painter: QPainter, area: QRectF, hearing: Hearing) -> None:
         axes, times = _timeline(painter, area, hearing), hearing.heard.times
@@ -172,25 +161,27 @@ class Scores(Explained):
         area = area.adjusted(px(8), 0, -px(6), 0)
         area.setHeight(min(area.height(), px(38) * (len(matches) + 1)))
         title, *lines = rows(area, [1] * (len(matches) + 1))
-        write(painter, title, tr("Each digit's score, ln P*"), "text", BODY - 1, True)
+        write(painter, title, tr("Each digit's score, ln P*"), "text", BODY - 1, True, LEFT)
         size = min(LARGE, lines[0].height() / theme().scale - 2)
         room = max(text_width(num(score, places=0), size, True) for score in scores) + px(8)
         for digit, (line, match) in enumerate(zip(lines, matches, strict=True)):
             role = self.role_of(match) if scored else "muted"
             ink, lit = ("text", False) if role == "muted" else (role, True)
-            write(painter, line, str(digit) if digit < 10 else "∗", ink, size, True)
+            write(painter, line, str(digit) if digit < 10 else "∗", ink, size, True, LEFT)
             inset = 0.18 * line.height()
             bar = line.adjusted(px(20), inset, -room, -inset)
-            fill(painter, bar, theme().colour("panel"), 3)
+            fill(painter, bar, theme().colour("panel"), px(3))
             if scored:
                 share = max((match.score - low) / (high - low), 0)
                 filled = QRectF(bar.left(), bar.top(), share * bar.width(), bar.height())
-                fill(painter, filled, theme().wash(role, 0.35 if digit == 10 or not lit else 1), 3)
+                wash = theme().wash(role, 0.35 if digit == 10 or not lit else 1)
+                fill(painter, filled, wash, px(3))
                 write(painter, line, num(match.score, places=0), ink, size, lit, RIGHT)
             if digit < 10:
                 self.offer(line, "rival", digit)
             else:
-                write(painter, bar.adjusted(px(5), 0, 0, 0), model_name(match), "text", SMALL)
+                inside = bar.adjusted(px(5), 0, 0, 0)
+                write(painter, inside, model_name(match), "text", SMALL, align=LEFT)
 
 
 def _timeline(

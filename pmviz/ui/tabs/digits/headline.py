@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPainterPath, QTransform
 from pmviz.explain.digits import WINNER, Hearing
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
-from pmviz.ui.sound.painting import fill, text_width, write
+from pmviz.ui.paint import LEFT, fill, text_width, write
 from pmviz.ui.sound.surface import Surface
 from pmviz.ui.theme import BODY, LARGE, theme
 
@@ -59,7 +59,7 @@ class Headline(Surface):
             lit = index == self._chosen or self._chosen is None
             role = "muted" if letter == "?" else WINNER if lit else "text"
             if lit:
-                fill(painter, tile, theme().wash(role), 10)
+                fill(painter, tile, theme().wash(role), px(10))
             more = (place == 0 < first) or (place == shown - 1 and index < count - 1)
             _letter(painter, tile, "…" if more else letter, role, size / (1 + more))
             if self._chosen is not None:
@@ -72,7 +72,9 @@ class Headline(Surface):
             return
         size = min(36, 36 * area.width() / text_width(beside, 36, True) - 1)
         upper = area.adjusted(0, 0, 0, -0.45 * area.height() * bool(below))
-        write(painter, upper, beside, "text" if self.text else "muted", max(size, LARGE), True)
+        write(
+            painter, upper, beside, "text" if self.text else "muted", max(size, LARGE), True, LEFT
+        )
         painter.setFont(theme().font(BODY))
         painter.setPen(theme().colour("muted"))
         painter.drawText(area.adjusted(0, upper.height(), 0, 0), Qt.TextFlag.TextWordWrap, below)

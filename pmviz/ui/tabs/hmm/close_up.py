@@ -8,8 +8,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.session.topics.hmm.sight import RIVAL_ROLE, Edge, Node, Tinted
+from pmviz.ui.paint import text_width
 from pmviz.ui.tabs.hmm.grid import Grid
-from pmviz.ui.tabs.hmm.ink import Ink, box, colour, fitting, text_width
+from pmviz.ui.tabs.hmm.ink import Ink, box, colour, fitting
 from pmviz.ui.theme import SMALL, theme
 
 _MOST_EDGES = 450  # past this many, only those that contribute are drawn

@@ -1,8 +1,8 @@
 """What each state emits: bars for symbols, density curves for one number, ellipses for more."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from pmviz.explain.numbers import num
@@ -11,7 +11,8 @@ from pmviz.models.arrays import Floats, Ints
 from pmviz.models.hmm import Discrete, Gaussian, Mixture
 from pmviz.session.topics.hmm.sight import Sight
 from pmviz.ui.canvas.viewport import ticks
-from pmviz.ui.tabs.hmm.ink import LEFT, RIGHT, Ink, box, colour
+from pmviz.ui.paint import LEFT, RIGHT, line_pen, polygon
+from pmviz.ui.tabs.hmm.ink import Ink, box, colour
 from pmviz.ui.theme import BODY, SMALL, theme
 
 _MOST_POINTS = 300
@@ -92,8 +93,8 @@ def _draw_axis(ink: Ink, area: QRectF, low: float, high: float) -> None:
 
 
 def _draw_curve(ink: Ink, xs: Floats, ys: Floats, state: int, lit: bool) -> None:
-    ink.painter.setPen(QPen(colour(state), theme().scale * (2.6 if lit else 1.4)))
-    ink.painter.drawPolyline(QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist()))))
+    ink.painter.setPen(line_pen(state, 2.6 if lit else 1.4))
+    ink.painter.drawPolyline(polygon(np.column_stack([xs, ys])))
 
 
 def _in_hand(sight: Sight) -> tuple[int | None, int | None]:

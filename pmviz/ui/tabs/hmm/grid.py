@@ -8,7 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 
 from pmviz.i18n import tr
 from pmviz.session.topics.hmm.sight import Node, Sight
-from pmviz.ui.tabs.hmm.ink import box, text_width
+from pmviz.ui.paint import text_width
+from pmviz.ui.tabs.hmm.ink import box
 from pmviz.ui.theme import BODY, SMALL, theme
 
 # Column widths: what a number and an edge's label want, the least for a number, and for a dot.

@@ -12,6 +12,7 @@ from pmviz.i18n import tr
 from pmviz.models.arrays import Floats, Ints
 from pmviz.models.hmm.sheets import Sheet
 from pmviz.session.topics.hmm.sight import RIVAL_ROLE, Sight
+from pmviz.ui.paint import array_image
 from pmviz.ui.tabs.hmm.grid import Grid
 from pmviz.ui.tabs.hmm.ink import Ink, box, colour
 from pmviz.ui.theme import BODY, Theme, theme
@@ -134,6 +135,4 @@ def _palette(look: Theme) -> Floats:
 
 
 def _image(colours: Floats) -> QImage:
-    pixels = np.ascontiguousarray(255 * colours + 0.5, dtype=np.uint8)
-    height, width, _ = pixels.shape
-    return QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+    return array_image((255 * colours + 0.5).astype(np.uint8), QImage.Format.Format_RGB888)

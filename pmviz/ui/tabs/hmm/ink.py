@@ -4,26 +4,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from pmviz.explain.palette import Role
-from pmviz.ui.theme import BODY, SMALL, Theme, theme
-
-CENTRE = Qt.AlignmentFlag.AlignCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_UNCLIPPED = Qt.TextFlag.TextDontClip.value
-
-
-@lru_cache(128)
-def _font(look: Theme, size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
-    font = look.font(size, bold)
-    return font, QFontMetricsF(font)
-
-
-@lru_cache(4096)
-def _width(look: Theme, text: str, size: float, bold: bool) -> float:
-    return _font(look, size, bold)[1].horizontalAdvance(text)
+from pmviz.ui.paint import CENTRE, fill_polygon, shrunk, text_width, write
+from pmviz.ui.theme import BODY, Theme, theme
 
 
 @lru_cache(1024)
@@ -33,10 +18,6 @@ def _wash(look: Theme, role: Role, strength: float) -> QColor:
 
 def colour(role: Role, strength: float = 1.0) -> QColor:
     return _wash(theme(), role, round(strength, 2))
-
-
-def text_width(text: str, size: float = BODY, bold: bool = False) -> float:
-    return _width(theme(), text, size, bold)
 
 
 def box(x: float, y: float, width: float, height: float) -> QRectF:
@@ -68,15 +49,8 @@ class Ink:
         align: Qt.AlignmentFlag = CENTRE,
     ) -> None:
         """Text that is too wide shrinks a little, and then is cut."""
-        room, size = area.width() + 1, round(size)
-        while size > SMALL - 2 and text_width(text, size, bold) > room:
-            size -= 1
-        font, metrics = _font(theme(), size, bold)
-        self.painter.setFont(font)
-        self.painter.setPen(colour(role))
-        if text_width(text, size, bold) > room:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 1)
-        self.painter.drawText(area, align.value | _UNCLIPPED, text)
+        size = shrunk(text, area.width() + 1, round(size), bold)
+        write(self.painter, area, text, role, size, bold, align)
 
     def pill(
         self, area: QRectF, fill: QColor, rim: QColor | None = None, width: float = 1.0
@@ -98,6 +72,4 @@ class Ink:
         way = (line.p2() - line.p1()) * (size / length)
         base, wing = line.p2() - way, QPointF(-way.y(), way.x()) * 0.45
         self.lines([QLineF(line.p1(), base + way * 0.1)], ink, width, dashed)
-        self.painter.setPen(Qt.PenStyle.NoPen)
-        self.painter.setBrush(ink)
-        self.painter.drawPolygon(QPolygonF([line.p2(), base + wing, base - wing]))
+        fill_polygon(self.painter, QPolygonF([line.p2(), base + wing, base - wing]), ink)

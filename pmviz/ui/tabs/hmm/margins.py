@@ -11,9 +11,10 @@ from pmviz.explain.numbers import num, nums
 from pmviz.i18n import tr
 from pmviz.models.arrays import Ints
 from pmviz.ui.canvas.viewport import ticks
+from pmviz.ui.paint import RIGHT, text_width
 from pmviz.ui.tabs.hmm import heat, urns
 from pmviz.ui.tabs.hmm.grid import Grid
-from pmviz.ui.tabs.hmm.ink import RIGHT, Ink, box, colour, fitting, text_width
+from pmviz.ui.tabs.hmm.ink import Ink, box, colour, fitting
 from pmviz.ui.theme import BODY, LARGE, SMALL, theme
 
 _MOST_BLOCKS = 300

@@ -14,7 +14,8 @@ from pmviz.i18n import tr
 from pmviz.session.topics.hmm.answers import parameter_columns
 from pmviz.session.topics.hmm.scene import HmmScene
 from pmviz.session.topics.hmm.sight import Sight
-from pmviz.ui.tabs.hmm.ink import LEFT, RIGHT, Ink, box, colour, fitting, text_width
+from pmviz.ui.paint import LEFT, RIGHT, text_width
+from pmviz.ui.tabs.hmm.ink import Ink, box, colour, fitting
 from pmviz.ui.theme import BODY, SMALL, theme
 
 _HEADER, _ROW, _NAMES = 22, 40, 56

@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QPainterPath, QPen
 from pmviz.i18n import tr
 from pmviz.models.hmm import Discrete
 from pmviz.session.topics.hmm.sight import Sight
+from pmviz.ui.paint import LEFT, text_width
 from pmviz.ui.tabs.hmm.grid import Grid
-from pmviz.ui.tabs.hmm.ink import LEFT, Ink, box, colour, text_width
+from pmviz.ui.tabs.hmm.ink import Ink, box, colour
 from pmviz.ui.theme import LARGE, SMALL, theme
 
 _PILE = (

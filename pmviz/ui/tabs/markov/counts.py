@@ -1,10 +1,11 @@
 """The table of n-gram counts: a row for each history, a column for each token."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from pmviz.explain.numbers import num
@@ -12,7 +13,7 @@ from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.ngram import Estimate, NGrams
 from pmviz.session.topics.markov.ngram import Focus
-from pmviz.ui.tabs.markov.tape import write
+from pmviz.ui.paint import text_width, write
 from pmviz.ui.theme import BODY, SMALL, theme
 
 Key = TypeVar("Key")
@@ -38,10 +39,10 @@ class CountTable(QWidget):
         if self._shown is None:
             return
         (model, focus), px = self._shown, theme().px
-        metrics = QFontMetricsF(theme().font(BODY, bold=True))
+        measure = partial(text_width, bold=True)
         names = [" ".join(history) for history in focus.histories]
-        beside = min(max(map(metrics.horizontalAdvance, [*names, "h \\ w"])) + px(16), px(190))
-        longest = min(max(map(metrics.horizontalAdvance, focus.columns)), px(56))
+        beside = min(max(map(measure, [*names, "h \\ w"])) + px(16), px(190))
+        longest = min(max(map(measure, focus.columns)), px(56))
         least = max(longest + px(6), px(46 if self._probabilities else 30))
         across, down = self.width() - beside - px(4), self.height() - px(20)
         columns = _in_order(focus.columns[: max(int(across // least) - 1, 1)], model.vocabulary)

@@ -4,18 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from pmviz.explain.numbers import num
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
+from pmviz.ui.paint import fill_polygon, text_width, write
 from pmviz.ui.theme import BODY, SMALL, theme
 
-_CENTRED = Qt.AlignmentFlag.AlignCenter
-_ELIDE = Qt.TextElideMode.ElideRight
 _BEHIND, _AHEAD = 60, 60
 
 
@@ -47,10 +46,10 @@ class Tape(QWidget):
 
     def boxes(self) -> dict[int, QRectF]:
         """The chips in sight. If not all fit, the one in hand stands towards the right."""
-        px, metrics = theme().px, QFontMetricsF(theme().font(BODY, bold=True))
+        px = theme().px
         gap, room = px(8), self.width() - 2 * px(18)
         widths = [
-            min(max(metrics.horizontalAdvance(chip.text) + px(14), px(54)), px(130))
+            min(max(text_width(chip.text, bold=True) + px(14), px(54)), px(130))
             for chip in self.chips.values()
         ]
         if not widths:
@@ -127,20 +126,7 @@ class Ruler(QWidget):
                     free_from = x + px(40)
             if self.landing:
                 tip, size = QPointF(bar.left() + self.landing[0] * bar.width(), bar.top()), px(7)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(theme().colour("result"))
                 corners = [tip, tip + QPointF(-size, -size), tip + QPointF(size, -size)]
-                painter.drawPolygon(QPolygonF(corners))
+                fill_polygon(painter, QPolygonF(corners), theme().colour("result"))
                 area = QRectF(tip.x() - px(60), 0, px(120), px(20))
                 write(painter, area, f"u = {num(self.landing[0])}", "result", BODY, True)
-
-
-def write(
-    painter: QPainter, area: QRectF, text: str, role: Role, size: float, bold: bool = False
-) -> None:
-    """Centred in the area, and cut short if it is too long."""
-    painter.setFont(theme().font(size, bold))
-    painter.setPen(theme().colour(role))
-    painter.drawText(
-        area, _CENTRED, painter.fontMetrics().elidedText(text, _ELIDE, int(area.width()))
-    )

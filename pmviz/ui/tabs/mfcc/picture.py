@@ -10,17 +10,8 @@ from pmviz.explain.mfcc import Focus
 from pmviz.explain.numbers import num
 from pmviz.i18n import Text, tr
 from pmviz.speech.mfcc import Mfcc
-from pmviz.ui.sound.painting import (
-    CENTRE,
-    Axes,
-    around_zero,
-    energy_image,
-    fill,
-    rows,
-    signed_image,
-    text_width,
-    write,
-)
+from pmviz.ui.paint import LEFT, fill, text_width, write
+from pmviz.ui.sound.painting import Axes, around_zero, energy_image, rows, signed_image
 from pmviz.ui.sound.surface import Surface
 from pmviz.ui.tabs.mfcc.graphs import Graph, graphs
 from pmviz.ui.theme import BODY, theme
@@ -82,12 +73,12 @@ class MfccPicture(Surface):
         left, gap = area.left(), min(theme().px(14), spare / 3)
         for name, width, (_, stages, _) in zip(names, widths + spare - gap, _CHAIN, strict=True):
             chip, lit = QRectF(left, area.top(), width, area.height()), self._stage in stages
-            fill(painter, chip, theme().colour("result" if lit else "grid"), 13)
-            write(painter, chip, name, "page" if lit else "muted", size, lit, CENTRE)
+            fill(painter, chip, theme().colour("result" if lit else "grid"), theme().px(13))
+            write(painter, chip, name, "page" if lit else "muted", size, lit)
             self.targets[stages[0]] = (chip, partial(self._go_to, stages[0]))
             if stages not in (_CHAIN[-1][1], _CHAIN[-2][1]) and gap > theme().px(7):
                 arrow = QRectF(chip.right(), chip.top(), gap, chip.height())
-                write(painter, arrow, "›", "muted", size, align=CENTRE)
+                write(painter, arrow, "›", "muted", size)
             left += width + gap
 
     def _clip(self, painter: QPainter, area: QRectF, focus: Focus) -> None:
@@ -127,7 +118,7 @@ class MfccPicture(Surface):
         px = theme().px
         margin, reach = px(56), 0.6 if len(graph.x) <= _MOST_DOTS or graph.bars else 0
         title = QRectF(area.left() + margin, area.top(), area.width() - margin, px(22))
-        write(painter, title, graph.title, graph.role, BODY, True)
+        write(painter, title, graph.title, graph.role, BODY, True, LEFT)
         inner = area.adjusted(margin, px(24), 0, -px(20))
         axes = Axes(painter, inner, (graph.x[0] - reach, graph.x[-1] + reach), graph.span)
         if graph.shaded:
