@@ -9,7 +9,7 @@ import numpy as np
 
 from pmviz.errors import InputError
 from pmviz.i18n import Text
-from pmviz.io.numbers import parse_number
+from pmviz.io.numbers import is_number, parse_number
 from pmviz.models.arrays import Floats
 from pmviz.models.hmm.chain import SUM_TOLERANCE
 
@@ -147,10 +147,10 @@ def read_block(text: str) -> Block:
     if sum(map(len, rows)) > MAX_PASTED_CELLS or len(text) > 40 * MAX_PASTED_CELLS:
         raise InputError(Text("At most {limit:,} cells can be pasted.", limit=MAX_PASTED_CELLS))
     header: list[str] = []
-    if len(rows) > 1 and (not rows[0][0] or not any(map(_is_number, rows[0]))):
+    if len(rows) > 1 and (not rows[0][0] or not any(map(is_number, rows[0]))):
         header = rows.pop(0)
     names: list[str] = []
-    if all(len(row) > 1 and not _is_number(row[0]) for row in rows):
+    if all(len(row) > 1 and not is_number(row[0]) for row in rows):
         names = [row.pop(0) for row in rows]
     if not rows or len(set(map(len, rows))) > 1:
         raise InputError(Text("Paste rows of numbers that are all equally long."))
@@ -166,11 +166,3 @@ def _separator(lines: list[str], listed: bool) -> str:
     if decimal_commas and not listed and (" " in text or not re.search(r",0\b", text)):
         return r"\s+"
     return r"\s*[,，]\s*|\s+"
-
-
-def _is_number(text: str) -> bool:
-    try:
-        parse_number(text)
-    except InputError:
-        return False
-    return True

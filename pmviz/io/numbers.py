@@ -54,6 +54,14 @@ def parse_number(text: str, at: Place = ()) -> float:
     return value / 100 if typed.endswith("%") else value
 
 
+def is_number(text: str) -> bool:
+    try:
+        parse_number(text)
+    except InputError:
+        return False
+    return True
+
+
 def _term(text: str) -> float:
     text = text.strip()
     if _THOUSANDS.fullmatch(text):

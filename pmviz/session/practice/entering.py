@@ -7,7 +7,7 @@ from itertools import product
 from pmviz.errors import InputError
 from pmviz.i18n import Text
 from pmviz.io.matrix_draft import MAX_PASTED_CELLS, read_block
-from pmviz.io.numbers import MAX_LENGTH, parse_number
+from pmviz.io.numbers import MAX_LENGTH, is_number, parse_number
 from pmviz.session.practice.exercise import Cell, Entry, Fixed, Grid
 from pmviz.session.practice.exercises import with_answers
 from pmviz.session.practice.reading import read
@@ -37,7 +37,7 @@ def pasted(scene: Scene, grid: Grid, at: Spot, text: str) -> Scene:
     rows = _rows(text, isinstance(entry, Cell) and bool(entry.options))
     if grid.replace_rows and at == (0, 0) and len(rows) > 1:
         for block in _trimmed(rows):
-            if all(_is_number(row[0]) for row in block) and (
+            if all(is_number(row[0]) for row in block) and (
                 other := grid.replace_rows(scene, block)
             ):
                 return other
@@ -72,7 +72,7 @@ def _rows(text: str, names: bool) -> Rows:
             re.split(r"\s*(?:[,，、;→]|->)\s*|\s+", line.strip())
             for line in text.strip().splitlines()
         ]
-    elif (len(text.split()) == 1 and _is_number(text)) or not text.strip():
+    elif (len(text.split()) == 1 and is_number(text)) or not text.strip():
         rows = [[text]]
     else:
         return read_block(text).cells
@@ -84,26 +84,18 @@ def _rows(text: str, names: bool) -> Rows:
 
 def _trimmed(rows: Rows) -> Iterator[Rows]:
     """The block, and the block without what may be its headings."""
-    above = len(rows) > 1 and not all(map(_is_number, rows[0]))
-    beside = len(rows[0]) > 1 and not all(_is_number(row[0]) for row in rows)
+    above = len(rows) > 1 and not all(map(is_number, rows[0]))
+    beside = len(rows[0]) > 1 and not all(is_number(row[0]) for row in rows)
     for top, left in product(range(1 + above), range(1 + beside)):
         yield [row[left:] for row in rows[top:]]
 
 
 def _suits(text: str, entry: Entry) -> bool:
-    if isinstance(entry, Fixed) and not _is_number(entry.text):
+    if isinstance(entry, Fixed) and not is_number(entry.text):
         return entry.edit is not None or text in (*_BLANKS, "0", entry.text)
     try:
         if text not in _BLANKS:
             read(text, entry) if isinstance(entry, Cell) else parse_number(text)
-    except InputError:
-        return False
-    return True
-
-
-def _is_number(text: str) -> bool:
-    try:
-        parse_number(text)
     except InputError:
         return False
     return True
