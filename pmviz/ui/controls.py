@@ -32,6 +32,11 @@ _SLIDER_NOTCHES = 200
 _LABEL_WIDTH = 84
 
 
+def only(key: str, *values: str) -> Callable[[Any], bool]:
+    """For `when=`: while the scene's key has one of these values."""
+    return lambda scene: getattr(scene, key) in values
+
+
 @dataclass(frozen=True)
 class _Row:
     keys: tuple[str, ...]

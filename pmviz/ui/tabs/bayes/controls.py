@@ -14,13 +14,9 @@ from pmviz.session.topics.bayes.run import Step
 from pmviz.session.topics.bayes.scene import BayesScene, Method
 from pmviz.ui import widgets
 from pmviz.ui.canvas import add_data_controls
-from pmviz.ui.controls import Controls
+from pmviz.ui.controls import Controls, only
 from pmviz.ui.matrix import COLUMNS, ROWS, MatrixEditor
 from pmviz.ui.places import show_places
-
-
-def _is(*methods: str) -> Callable[[BayesScene], bool]:
-    return lambda scene: scene.method in methods
 
 
 class BayesControls:
@@ -31,7 +27,7 @@ class BayesControls:
         self._add_likelihoods()
         self._add_densities()
         self._add_loss()
-        fitted = _is("gaussian")
+        fitted = only("method", "gaussian")
         controls.check("naive", tr("Naive Bayes"), when=fitted)
         controls.check("beside", tr("Full beside naive"), when=fitted)
         query = MatrixEditor(tr("Query x"))
@@ -97,7 +93,9 @@ class BayesControls:
 
         editor.setObjectName("priors")
         rows = widgets.column(editor, widgets.row(widgets.label("P(ω₁)"), slider), gap=3)
-        self.controls.add(("priors", "names"), rows, sync=sync, when=_is("table", "densities"))
+        self.controls.add(
+            ("priors", "names"), rows, sync=sync, when=only("method", "table", "densities")
+        )
 
     def _add_likelihoods(self) -> None:
         editor = self.likelihoods = MatrixEditor(
@@ -115,7 +113,7 @@ class BayesControls:
             ("likelihoods", "clues"),
             editor,
             sync=lambda s: editor.show_values(s.likelihood_values, s.clue_names(), s.class_names()),
-            when=_is("table"),
+            when=only("method", "table"),
         )
 
     def _add_densities(self) -> None:
@@ -126,7 +124,7 @@ class BayesControls:
             rows = np.array([scene.line.means, scene.line.deviations])
             editor.show_values(rows, ("μ", "σ"), scene.class_names())
 
-        on_line = _is("densities")
+        on_line = only("method", "densities")
         self.controls.add(("means", "deviations"), editor, sync=sync, when=on_line)
         self.controls.number("x", tr("Observed x"), when=on_line)
         threshold = self.controls.number("threshold", tr("Threshold"), when=on_line)
@@ -139,7 +137,7 @@ class BayesControls:
         ).setObjectName("best_threshold")
 
     def _add_loss(self) -> None:
-        typed = _is("table", "densities")
+        typed = only("method", "table", "densities")
         box = QCheckBox(tr("Mistakes differ in cost"))
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         box.clicked.connect(

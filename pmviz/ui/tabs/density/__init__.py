@@ -13,17 +13,13 @@ from pmviz.ui import widgets
 from pmviz.ui.canvas import Canvas, Drag, PointView, add_data_controls
 from pmviz.ui.canvas.data_controls import SHAPES
 from pmviz.ui.charts import Chart
-from pmviz.ui.controls import Controls
+from pmviz.ui.controls import Controls, only
 from pmviz.ui.document import Document
 from pmviz.ui.facts import Facts
 from pmviz.ui.tabs.density import counting, fitting
 from pmviz.ui.tabs.density.surface import Surface
 
 When = Callable[[DensityScene], bool]
-
-
-def _is(*methods: str) -> When:
-    return lambda scene: scene.method in methods
 
 
 class DensityView(PointView):
@@ -83,16 +79,16 @@ class DensityView(PointView):
         }
         controls.choice("method", tr("Method"), methods, cursor=-1)
         windows = {"gaussian": tr("Gaussian"), "box": tr("Box")}
-        controls.choice("window", tr("Window shape"), windows, when=_is("parzen"))
-        counts = _is("histogram", "parzen", "nearest")
+        controls.choice("window", tr("Window shape"), windows, when=only("method", "parzen"))
+        counts = only("method", "histogram", "parzen", "nearest")
         numbers: list[tuple[str, str, When]] = [
-            ("h", tr("Width h"), _is("histogram", "parzen")),
+            ("h", tr("Width h"), only("method", "histogram", "parzen")),
             ("k", "k", lambda scene: scene.method == "nearest" and not scene.scheduled),
             ("x", "x", counts),
-            ("mean", tr("Guess μ"), _is("likelihood")),
-            ("prior_mean", tr("Prior μ₀"), _is("bayesian")),
-            ("prior_deviation", tr("Prior σ₀"), _is("bayesian")),
-            ("deviation", "σ", _is("likelihood", "bayesian")),
+            ("mean", tr("Guess μ"), only("method", "likelihood")),
+            ("prior_mean", tr("Prior μ₀"), only("method", "bayesian")),
+            ("prior_deviation", tr("Prior σ₀"), only("method", "bayesian")),
+            ("deviation", "σ", only("method", "likelihood", "bayesian")),
         ]
         for key, title, when in numbers:
             low, high = (partial(_end, key, side) for side in (0, 1))
@@ -107,7 +103,7 @@ class DensityView(PointView):
         controls.check("by_class", tr("Classify with the estimates"), when=counts)
         add_data_controls(controls, shapes=[shape for shape in SHAPES if shape.endswith("-1d")])
         controls.section("exact", tr("Exact values"))
-        for key, title, when in (*numbers, ("origin", tr("Bin edge"), _is("histogram"))):
+        for key, title, when in (*numbers, ("origin", tr("Bin edge"), only("method", "histogram"))):
             line = controls.number(key, title, when=when)
             line.setObjectName(f"exact_{key}")
             line.setPlaceholderText(tr("automatic"))

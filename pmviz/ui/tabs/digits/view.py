@@ -20,7 +20,7 @@ from pmviz.speech.recognition import Heard
 from pmviz.speech.training import MAX_MIXTURES, MAX_STATES
 from pmviz.ui import widgets
 from pmviz.ui.charts import Chart, Curve
-from pmviz.ui.controls import Controls
+from pmviz.ui.controls import Controls, only
 from pmviz.ui.document import Document
 from pmviz.ui.facts import Cell, Facts
 from pmviz.ui.sound.live import Live
@@ -31,10 +31,6 @@ from pmviz.ui.tabs.digits.headline import Headline
 from pmviz.ui.tabs.digits.teaching import Teaching
 from pmviz.ui.tabs.digits.voice_rows import CorrectionRow, VoiceRow
 from pmviz.ui.view import View
-
-
-def _doing(*tasks: str) -> Callable[[DigitsScene], bool]:
-    return lambda scene: scene.task in tasks
 
 
 def _from_nothing(scene: DigitsScene) -> bool:
@@ -56,7 +52,7 @@ class DigitsView(View):
             "microphone",
             DeviceRow(self.listener),
             tr("Microphone"),
-            when=_doing("recognise", "record"),
+            when=only("task", "recognise", "record"),
         )
         self.listener.changed.connect(self._show_prompt)
 
@@ -177,7 +173,7 @@ class DigitsView(View):
         self.use.setEnabled(isinstance(run, TrainingRun) and not run.problem)
 
     def _add_recording_controls(self, controls: Controls) -> None:
-        when, teacher = _doing("record"), self.teacher
+        when, teacher = only("task", "record"), self.teacher
         self.recorder = MicrophoneRow(self.listener, tr("Record"), tr("Pause"))
         controls.add("record", self.recorder, when=when)
         self.name = widgets.named(QLineEdit(maxLength=MAX_NAME), tr("Name"))
@@ -198,7 +194,7 @@ class DigitsView(View):
         controls.button("done", tr("Back to recognising"), teacher.go_back, when=when)
 
     def _add_recognising_controls(self, controls: Controls) -> None:
-        when, teacher = _doing("recognise"), self.teacher
+        when, teacher = only("task", "recognise"), self.teacher
         self.microphone = MicrophoneRow(self.listener, tr("Listen"), tr("Stop listening"))
         controls.add("listen", self.microphone, when=when)
         codes = ["en", "zh"]
@@ -229,7 +225,7 @@ class DigitsView(View):
         controls.add("correct", self.correction, when=when)
 
     def _add_training_controls(self, controls: Controls) -> None:
-        when = _doing("train")
+        when = only("task", "train")
         self.use = widgets.button(tr("Save and use this voice"), self._use_voice, primary=True)
         controls.add("use", self.use, when=when)
         methods = {"adapt": tr("Adapt the bundled"), "scratch": tr("Train from nothing")}

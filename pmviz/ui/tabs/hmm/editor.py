@@ -19,20 +19,12 @@ from pmviz.session.topics.hmm.scene import (
 )
 from pmviz.session.topics.hmm.training import TrainingRun
 from pmviz.ui import widgets
-from pmviz.ui.controls import Controls, When
+from pmviz.ui.controls import Controls, When, only
 from pmviz.ui.diagram import OUTSIDE
 from pmviz.ui.document import Document
 from pmviz.ui.matrix import COLUMNS, ROWS, MatrixEditor
 from pmviz.ui.tabs.hmm.observations import ObservationBox
 from pmviz.ui.tabs.hmm.switch import Switch
-
-
-def _only(*algorithms: str) -> When:
-    return lambda scene: scene.algorithm in algorithms
-
-
-def _family(*families: str) -> When:
-    return lambda scene: scene.family in families
 
 
 def _reads(scene: HmmScene) -> bool:
@@ -104,7 +96,7 @@ class Editor:
             self.combine,
             tr("Ways in"),
             sync=lambda scene: self.combine.show_value(scene.algorithm),
-            when=_only("forward", "viterbi"),
+            when=only("algorithm", "forward", "viterbi"),
         )
         self.values = Switch(
             tr("Values"),
@@ -120,7 +112,9 @@ class Editor:
             ),
             when=lambda scene: scene.algorithm not in ("generate", "viterbi-training"),
         )
-        controls.check("curtain", tr("Hide the states behind a curtain"), when=_only("generate"))
+        controls.check(
+            "curtain", tr("Hide the states behind a curtain"), when=only("algorithm", "generate")
+        )
 
     def _add_observations(self) -> None:
         controls, document = self.controls, self.document
@@ -144,7 +138,7 @@ class Editor:
         )
         again.setObjectName("seed")
         keep.setObjectName("decode")
-        controls.add("seed", widgets.row(again, keep), when=_only("generate"))
+        controls.add("seed", widgets.row(again, keep), when=only("algorithm", "generate"))
         self.sequence = widgets.named(QSpinBox(), tr("Sequence"))
         self.sequence.setKeyboardTracking(False)
         self.sequence.valueChanged.connect(lambda number: document.edit(sequence=number))
@@ -197,7 +191,7 @@ class Editor:
             lambda scene: dict(enumerate(scene.names, start=1)),
             lambda scene: min(scene.state, len(scene.names)),
             lambda scene, state: scene.replace(state=state),
-            when=_family("gaussian", "mixture"),
+            when=only("family", "gaussian", "mixture"),
         )
         self._add_slice("covariances", tr("Its covariance Σ"), "gaussian", _axes)
         self._add_slice("means", tr("Its components' means μ"), "mixture", _parts)
@@ -223,7 +217,7 @@ class Editor:
             (key, "symbols") if key == "emission" else key,
             table,
             sync=lambda scene: table.show_values(getattr(scene, key), scene.names, columns(scene)),
-            when=_family(family),
+            when=only("family", family),
         )
 
     def _add_slice(
@@ -240,11 +234,11 @@ class Editor:
             key,
             table,
             sync=lambda s: table.show_values(getattr(s, key)[state()], rows(s), _axes(s)),
-            when=_family(family),
+            when=only("family", family),
         )
 
     def _add_training(self) -> None:
-        controls, training = self.controls, _only(*TRAINING)
+        controls, training = self.controls, only("algorithm", *TRAINING)
         controls.integer("iterations", tr("Most updates"), 0, MAX_ITERATIONS, when=training)
         controls.number("tolerance", tr("Least gain d"), when=training)
         starts = {"model": tr("The model above"), "guess": tr("A random guess")}

@@ -7,7 +7,7 @@ from pmviz.i18n import tr
 from pmviz.models.ngram import is_unspaced
 from pmviz.session.topics.markov.scene import MAX_LENGTH, MAX_ORDER, MarkovScene
 from pmviz.ui import widgets
-from pmviz.ui.controls import Controls, When
+from pmviz.ui.controls import Controls, only
 from pmviz.ui.diagram import OUTSIDE, Edge
 from pmviz.ui.document import Document
 from pmviz.ui.matrix import COLUMNS, ROWS, MatrixEditor
@@ -16,11 +16,10 @@ from pmviz.ui.theme import theme
 _TYPING_PAUSE_MS = 250
 
 
-def _only(*algorithms: str) -> When:
-    return lambda scene: scene.algorithm in algorithms
-
-
-_CHAIN, _TEXT = _only("probability", "sample", "distribution", "stay"), _only("ngram")
+_CHAIN, _TEXT = (
+    only("algorithm", "probability", "sample", "distribution", "stay"),
+    only("algorithm", "ngram"),
+)
 
 
 class Editor:
@@ -57,7 +56,7 @@ class Editor:
             "start",
             self.start,
             sync=lambda scene: self.start.show_values(scene.start, (), scene.states),
-            when=_only("probability", "sample", "distribution"),
+            when=only("algorithm", "probability", "sample", "distribution"),
         )
         controls.add(
             ("transition", "states"),
@@ -68,7 +67,7 @@ class Editor:
         hint = tr("A row is the state it leaves. Drag an arrow to change it, or type here.")
         controls.add("hint", widgets.label(hint, "hint", wrap=True), when=_CHAIN)
 
-        typed = _only("probability")
+        typed = only("algorithm", "probability")
         line = controls.text("sequence", tr("Sequence"), write=MarkovScene.typed, when=typed)
         line.setPlaceholderText(tr("or click the states"))
         shorten = widgets.button(
@@ -77,12 +76,14 @@ class Editor:
         clear = widgets.button(tr("Clear"), lambda: document.edit(sequence=()))
         controls.add("sequence", widgets.row(shorten, clear), when=typed)
 
-        controls.integer("length", tr("Steps"), 1, MAX_LENGTH, when=_only("sample", "distribution"))
+        controls.integer(
+            "length", tr("Steps"), 1, MAX_LENGTH, when=only("algorithm", "sample", "distribution")
+        )
         controls.button(
             "seed",
             tr("Sample again"),
             lambda: document.edit(seed=document.scene.seed + 1),
-            when=_only("sample"),
+            when=only("algorithm", "sample"),
         )
 
     def _add_text(self, controls: Controls) -> None:
