@@ -7,7 +7,7 @@ import numpy as np
 
 from pmviz.explain.explanation import Explanation
 from pmviz.explain.latex import series, tex, tint
-from pmviz.explain.numbers import below, num
+from pmviz.explain.numbers import num
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
 
@@ -64,11 +64,6 @@ def explain_drag(letter: str, cluster: int, place: Floats, decimals: Decimals) -
 def indexed(letter: str, k: int) -> str:
     """A cluster's symbol, in its colour."""
     return tint(k, f"{letter}_{{{k + 1}}}")
-
-
-def symbol(letter: str, index: int) -> str:
-    """m₁ or x₁₂, as plain text."""
-    return letter + below(index + 1)
 
 
 def listed(indices: Iterable[int]) -> str:

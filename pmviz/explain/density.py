@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pmviz.explain.explanation import Explanation
 from pmviz.explain.latex import frac, operand, series, tex, tint
-from pmviz.explain.numbers import below, num
+from pmviz.explain.numbers import below, lowered, num
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
 from pmviz.models.density import Estimate
@@ -33,7 +33,7 @@ def one_window(
     shape: str, row: int, sample: float, x: float, h: float, n: int, phi: float
 ) -> Explanation:
     """What one sample adds to the estimate at x."""
-    values = {"row": below(row + 1), "sample": num(sample), "x": num(x)}
+    values = {"row": lowered(row), "sample": num(sample), "x": num(x)}
     if shape == "histogram":
         sentence = tr("x{row} = {sample} raises its own bin by 1/(nh).", **values)
         return Explanation(
@@ -166,7 +166,7 @@ def likelihood(heights: Floats, total: float) -> Explanation:
 def one_stem(row: int, sample: float, normal: Normal, log_height: float) -> Explanation:
     sentence = tr(
         "x{row} = {sample} adds this term to the log-likelihood.",
-        row=below(row + 1),
+        row=lowered(row),
         sample=num(sample),
     )
     variance = operand(tex(normal.variance))

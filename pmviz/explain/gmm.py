@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from pmviz.explain.clusters import MOST_COLUMNS, Decimals, indexed, joined, listed, symbol, total
+from pmviz.explain.clusters import MOST_COLUMNS, Decimals, indexed, joined, listed, total
 from pmviz.explain.explanation import Explanation, Table
 from pmviz.explain.latex import frac, matrix, series, tex, tex_exp, tint
-from pmviz.explain.numbers import num, percent
+from pmviz.explain.numbers import num, percent, symbol
 from pmviz.i18n import tr
 from pmviz.models.arrays import Bools, Floats
 from pmviz.models.gmm import Expected, Form, Maximised, Mixture, Shares

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pmviz.explain.clusters import MOST_COLUMNS, Decimals, indexed, joined, symbol, total
+from pmviz.explain.clusters import MOST_COLUMNS, Decimals, indexed, joined, total
 from pmviz.explain.explanation import Explanation
 from pmviz.explain.latex import frac, operand, series, tex, tint
-from pmviz.explain.numbers import num, percent
+from pmviz.explain.numbers import num, percent, symbol
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
 from pmviz.models.isodata import Change, Discarded, Merged, Rules, Split

@@ -7,7 +7,7 @@ import numpy as np
 
 from pmviz.explain.explanation import Explanation
 from pmviz.explain.latex import frac, operand, series, tex, tint, vector
-from pmviz.explain.numbers import DIGITS, below, num, percent
+from pmviz.explain.numbers import DIGITS, lowered, num, percent
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
 from pmviz.models.knn import Ballot, ErrorCurve, Metric
@@ -36,7 +36,7 @@ def neighbour(
 ) -> Explanation:
     """The neighbour at this place of the ballot, counted from 0."""
     row, label, count = int(ballot.rows[place]), int(ballot.classes[place]), ballot.counts[place]
-    values = {"rank": ballot.rank(place), "row": below(row + 1), "name": name, "count": count}
+    values = {"rank": ballot.rank(place), "row": lowered(row), "name": name, "count": count}
     if ballot.shares[place] < count:
         sentence = tr(
             "x{row} ({name}) is one of several points equally far at the last place. They share "
@@ -65,7 +65,7 @@ def outsider(
 ) -> Explanation:
     sentence = tr(
         "x{row} has no vote: it is farther from q than the last neighbour, at {radius}.",
-        row=below(row + 1),
+        row=lowered(row),
         radius=num(radius),
     )
     return Explanation(sentence, [_distance(query, point, row, label, distance, metric)])

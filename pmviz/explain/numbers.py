@@ -26,6 +26,20 @@ def below(number: int | str) -> str:
     return str(number).translate(_LOWERED)
 
 
+def subscript(*indices: int) -> str:
+    """Indices from 0 as people count them: 12, or 1,12."""
+    return ("" if max(indices) < 9 else ",").join(str(index + 1) for index in indices)
+
+
+def lowered(*indices: int) -> str:
+    return below(subscript(*indices))
+
+
+def symbol(letter: str, index: int) -> str:
+    """x₁ for index 0, as plain text."""
+    return letter + lowered(index)
+
+
 def num_exp(log_value: float, digits: int = DIGITS) -> str:
     """exp(log_value) as plain text, also where a float would underflow."""
     if not math.isfinite(log_value):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pmviz.explain.latex import frac, tex, tex_exp, tint
-from pmviz.explain.numbers import below, num, num_exp, nums
+from pmviz.explain.numbers import lowered, num, num_exp, nums
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.hmm import Terms
@@ -17,15 +17,6 @@ BETA_ROLE = 4
 LETTERS = {"alpha": "α", "beta": "β", "delta": "δ", "gamma": "γ", "xi": "ξ", "b": "b"}
 _MOST_TERMS = 4
 _SHORT_SEQUENCE = 12
-
-
-def subscript(*indices: int) -> str:
-    """Indices from 0 as people count them: 12, or 1,12."""
-    return ("" if max(indices) < 9 else ",").join(str(index + 1) for index in indices)
-
-
-def lowered(*indices: int) -> str:
-    return below(subscript(*indices))
 
 
 def cell_name(table: str, t: int, *states: int) -> str:

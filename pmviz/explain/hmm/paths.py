@@ -3,8 +3,9 @@
 import numpy as np
 
 from pmviz.explain.explanation import Explanation
-from pmviz.explain.hmm.notation import ALL_DIGITS, Notation, equation, subscript
+from pmviz.explain.hmm.notation import ALL_DIGITS, Notation, equation
 from pmviz.explain.latex import tex, tex_exp, tint
+from pmviz.explain.numbers import subscript
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats, Ints

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from pmviz.explain.explanation import Explanation
-from pmviz.explain.hmm.notation import ALL_DIGITS, BETA_ROLE, Notation, equation, subscript
+from pmviz.explain.hmm.notation import ALL_DIGITS, BETA_ROLE, Notation, equation
 from pmviz.explain.latex import frac, tex, tex_exp, vector
+from pmviz.explain.numbers import subscript
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats, Ints

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from pmviz.explain.explanation import Explanation
-from pmviz.explain.hmm.notation import ALL_DIGITS, Notation, cell_name, equation, subscript
+from pmviz.explain.hmm.notation import ALL_DIGITS, Notation, cell_name, equation
 from pmviz.explain.latex import operand, tex, tex_exp, tint
+from pmviz.explain.numbers import subscript
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.hmm import Terms

@@ -1,9 +1,9 @@
 """Baum–Welch and Viterbi training: the tables, the counts, and each new parameter."""
 
 from pmviz.explain.explanation import Explanation
-from pmviz.explain.hmm.notation import Notation, equation, lowered, subscript
+from pmviz.explain.hmm.notation import Notation, equation
 from pmviz.explain.latex import frac, operand, series, tex, tex_exp, tint
-from pmviz.explain.numbers import num
+from pmviz.explain.numbers import lowered, num, subscript
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pmviz.errors import InputError
-from pmviz.explain.hmm.notation import lowered, subscript
+from pmviz.explain.numbers import lowered, subscript
 from pmviz.i18n import Text, tr
 from pmviz.models.hmm.sheets import LOG_SMALLEST_FLOAT
 from pmviz.session.practice import gaussians, givens

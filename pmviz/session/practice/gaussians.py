@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pmviz.explain.hmm.notation import lowered, subscript
+from pmviz.explain.numbers import lowered, subscript
 from pmviz.models import gaussian
 from pmviz.models.arrays import Floats
 from pmviz.session.practice.exercise import GIVEN_DIGITS

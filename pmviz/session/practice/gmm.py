@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pmviz.explain.hmm.notation import lowered, subscript
+from pmviz.explain.numbers import lowered, subscript
 from pmviz.i18n import Text, tr
 from pmviz.io.numbers import parse_number
 from pmviz.models import gmm

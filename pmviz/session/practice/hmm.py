@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pmviz.errors import InputError
-from pmviz.explain.hmm.notation import lowered, subscript
+from pmviz.explain.numbers import lowered, subscript
 from pmviz.i18n import Text, tr
 from pmviz.models import hmm
 from pmviz.models.hmm.fractions import parameter_tables

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pmviz.explain.hmm.notation import lowered
+from pmviz.explain.numbers import lowered
 from pmviz.i18n import Text, tr
 from pmviz.models import kmeans
 from pmviz.models.kmeans_cloud import squared_distances

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pmviz.explain.hmm.notation import lowered
+from pmviz.explain.numbers import lowered
 from pmviz.i18n import tr
 from pmviz.models.knn import TOUCHING
 from pmviz.session.points_data import Labels

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from pmviz.errors import InputError
-from pmviz.explain.hmm.notation import Notation, cell_name, lowered, subscript
+from pmviz.explain.hmm.notation import Notation, cell_name
+from pmviz.explain.numbers import lowered, subscript
 from pmviz.i18n import Text, tr
 from pmviz.models import hmm
 from pmviz.models.hmm.sheets import LOG_SMALLEST_FLOAT

@@ -1,8 +1,9 @@
 """What the write-ups of K-means and GMM share."""
 
+from pmviz.explain.numbers import symbol
 from pmviz.i18n import Text, tr
 from pmviz.session.topics.clusters import Dragged
-from pmviz.session.writeup.points import PointWriter, numbered, places
+from pmviz.session.writeup.points import PointWriter, places
 from pmviz.session.writeup.script import Script
 from pmviz.session.writeup.writer import Fact, RunT, place
 
@@ -23,7 +24,7 @@ class ClusterWriter(PointWriter[RunT]):
         if len(points) > MOST_WORKED_POINTS or clusters > MOST_WORKED_CLUSTERS:
             return []
         shown = points.shape[1] <= 3 and not self.scene.standardize
-        return [[numbered("x", i) + f" = {place(x)}" * shown] for i, x in enumerate(points)]
+        return [[symbol("x", i) + f" = {place(x)}" * shown] for i, x in enumerate(points)]
 
     def cloud_python(self, script: Script, classes: bool = False) -> None:
         self.data_python(script, classes)

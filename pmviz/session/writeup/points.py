@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pmviz.explain.explanation import Table
-from pmviz.explain.numbers import below
+from pmviz.explain.numbers import symbol
 from pmviz.i18n import tr
 from pmviz.io.tables import ReadOptions
 from pmviz.io.tables.copy import own_rows
@@ -20,13 +20,8 @@ MOST_GIVEN_POINTS = 60
 MOST_GIVEN_COLUMNS = 6
 
 
-def numbered(letter: str, index: int) -> str:
-    """x₁ for index 0."""
-    return letter + below(index + 1)
-
-
 def places(letter: str, rows: Floats) -> str:
-    named = [f"{numbered(letter, i)} = {place(row)}" for i, row in enumerate(rows[:256])]
+    named = [f"{symbol(letter, i)} = {place(row)}" for i, row in enumerate(rows[:256])]
     return listed(named, len(rows))
 
 
@@ -49,10 +44,10 @@ class PointWriter(Writer[RunT]):
         for j, name in enumerate(data.class_names):
             rows = np.flatnonzero(data.labels == j).tolist()
             if small and len(rows):
-                members = listed([f"{numbered('x', i)} = {place(data.raw[i])}" for i in rows])
+                members = listed([f"{symbol('x', i)} = {place(data.raw[i])}" for i in rows])
             else:
                 members = f"n = {len(rows):,}"
-            givens.append(Fact(f"{numbered('ω', j)}: {name}", members))
+            givens.append(Fact(f"{symbol('ω', j)}: {name}", members))
         return givens
 
     def beside_rows(self, header: Sequence[str], columns: Sequence[Any]) -> Table:

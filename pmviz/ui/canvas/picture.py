@@ -10,7 +10,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from pmviz.explain.numbers import below
+from pmviz.explain.numbers import symbol
 from pmviz.explain.palette import Role
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats, Ints
@@ -269,11 +269,11 @@ class Picture(QWidget):
                     sheet.reserve(pixel, theme().px(12))
             for index, pixel in enumerate(pixels):
                 if index != self._selected:
-                    sheet.write(point_name(index), pixel, "muted", radius + 1, SMALL)
+                    sheet.write(symbol("x", index), pixel, "muted", radius + 1, SMALL)
         if self._selected is not None:
             self._paint_ring(sheet, self._selected, "text")
             pixel = viewport.to_pixels(self.positions(data)[self._selected])
-            sheet.write(point_name(self._selected), pixel, "text", radius + 9, bold=True)
+            sheet.write(symbol("x", self._selected), pixel, "text", radius + 9, bold=True)
 
     def _paint_ring(self, sheet: Sheet, index: int, role: Role) -> None:
         assert self.data is not None
@@ -281,10 +281,6 @@ class Picture(QWidget):
         lane = None if sheet.space.lane is None else float(position[1])
         ring = Rings(self.data.points[[index]], radius=radius / theme().scale + 6, roles=role)
         ring.paint(replace(sheet, space=replace(sheet.space, lane=lane)))
-
-
-def point_name(index: int) -> str:
-    return "x" + below(index + 1)
 
 
 def _extent(data: Dataset) -> Box:

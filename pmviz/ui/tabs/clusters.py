@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pmviz.errors import InputError
-from pmviz.explain.clusters import symbol
+from pmviz.explain.numbers import symbol
 from pmviz.explain.palette import CLASS_COUNT
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats

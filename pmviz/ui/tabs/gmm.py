@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from pmviz.errors import InputError
-from pmviz.explain.clusters import plain_total, symbol
-from pmviz.explain.numbers import num
+from pmviz.explain.clusters import plain_total
+from pmviz.explain.numbers import num, symbol
 from pmviz.i18n import tr
 from pmviz.models import gmm
 from pmviz.models.arrays import Floats

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pmviz.errors import InputError
-from pmviz.explain.numbers import num, percent
+from pmviz.explain.numbers import num, percent, symbol
 from pmviz.i18n import tr
 from pmviz.models.arrays import Floats
 from pmviz.models.knn import MAX_K
@@ -27,7 +27,6 @@ from pmviz.ui.canvas import (
     Segments,
     add_data_controls,
 )
-from pmviz.ui.canvas.picture import point_name
 from pmviz.ui.charts import Chart, Curve
 from pmviz.ui.controls import Controls
 from pmviz.ui.document import Document
@@ -228,7 +227,7 @@ def _neighbour_rows(run: KnnRun, step: Step) -> tuple[list[Row], int | None]:
         ["⋮"]
         if place < 0
         else [
-            f"{ballot.rank(place)}.  {point_name(ballot.rows[place])}"
+            f"{ballot.rank(place)}.  {symbol('x', ballot.rows[place])}"
             + f" ×{ballot.counts[place]}" * bool(ballot.counts[place] > 1),
             Cell(names[ballot.classes[place]], int(ballot.classes[place])),
             num(ballot.distances[place]),

@@ -8,8 +8,8 @@ import numpy as np
 
 from pmviz.explain.explanation import Explanation
 from pmviz.explain.hmm import posterior, recursion
-from pmviz.explain.hmm.notation import BETA_ROLE, cell_name, lowered
-from pmviz.explain.numbers import num
+from pmviz.explain.hmm.notation import BETA_ROLE, cell_name
+from pmviz.explain.numbers import lowered, num
 from pmviz.i18n import Text, tr
 from pmviz.models.hmm import gamma_terms
 from pmviz.session.run import Progress

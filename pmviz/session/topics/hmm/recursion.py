@@ -6,7 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from pmviz.explain.hmm import posterior, recursion
-from pmviz.explain.hmm.notation import ALL_DIGITS, cell_name, lowered
+from pmviz.explain.hmm.notation import ALL_DIGITS, cell_name
+from pmviz.explain.numbers import lowered
 from pmviz.i18n import Text, tr
 from pmviz.models.hmm import Gaussian, Mixture, remarks
 from pmviz.models.hmm.sheets import LOG_SMALLEST_FLOAT, Recursion

@@ -8,7 +8,7 @@ import numpy as np
 from pmviz.errors import InputError
 from pmviz.explain.explanation import Explanation, Table
 from pmviz.explain.markov import chain as words
-from pmviz.explain.numbers import below, num_exp
+from pmviz.explain.numbers import lowered, num_exp
 from pmviz.i18n import Text, tr
 from pmviz.models import markov
 from pmviz.session.run import Progress, Run
@@ -162,7 +162,7 @@ class DistributionRun(ChainRun):
         if index == self.count() - 1:
             return tr("The limit")
         t, j = self.cell(index)
-        time = below(t + 1)
+        time = lowered(t)
         return f"p{time}" if j is None else f"p{time}({j + 1})"
 
     def explain(self, index: int, frame: None) -> Explanation:

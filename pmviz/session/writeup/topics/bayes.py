@@ -1,10 +1,11 @@
 """Bayes decisions, written up."""
 
 from pmviz.explain.explanation import Table
+from pmviz.explain.numbers import symbol
 from pmviz.i18n import tr
 from pmviz.session.points_fits import middle
 from pmviz.session.topics.bayes.run import BayesRun
-from pmviz.session.writeup.points import PointWriter, numbered
+from pmviz.session.writeup.points import PointWriter
 from pmviz.session.writeup.script import Script, literal
 from pmviz.session.writeup.writer import Fact, Given, exact, grid, place
 
@@ -26,7 +27,7 @@ class BayesWriter(PointWriter[BayesRun]):
                 Fact(tr("Query x"), place(self.query)),
             ]
         names = [
-            name if name == numbered("ω", j) else f"{numbered('ω', j)}: {name}"
+            name if name == symbol("ω", j) else f"{symbol('ω', j)}: {name}"
             for j, name in enumerate(scene.class_names())
         ]
         givens: list[Given] = []
@@ -41,7 +42,7 @@ class BayesWriter(PointWriter[BayesRun]):
                 givens.append(Fact(tr("Threshold"), exact(scene.threshold)))
         givens.append(grid(tr("Class"), [tr("Prior"), *rows], names, [scene.prior_values, *values]))
         if scene.loss is not None:
-            actions = [f"{numbered('α', i)}: {name}" for i, name in enumerate(scene.action_names())]
+            actions = [f"{symbol('α', i)}: {name}" for i, name in enumerate(scene.action_names())]
             givens.append(grid(tr("Loss λ"), actions, names, scene.loss))
         return givens
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from pmviz.explain.explanation import Table
+from pmviz.explain.numbers import symbol
 from pmviz.i18n import Text, tr
 from pmviz.models import gmm
 from pmviz.session.topics.clusters import iteration_limit
 from pmviz.session.topics.gmm import GMMRun
 from pmviz.session.writeup.clusters import ClusterWriter
-from pmviz.session.writeup.points import numbered
 from pmviz.session.writeup.script import Script, keywords, literal
 from pmviz.session.writeup.writer import Fact, Given, equations, exact, listed, place
 
@@ -37,7 +37,7 @@ class GMMWriter(ClusterWriter[GMMRun]):
             if scene.weights is not None:
                 givens.append(Fact("π", place(scene.weights)))
             for index, rows in enumerate(() if scene.covariances is None else scene.covariances):
-                givens.append(Fact(numbered("Σ", index), listed([*map(place, rows)])))
+                givens.append(Fact(symbol("Σ", index), listed([*map(place, rows)])))
         if scene.method != "labelled":
             givens.append(Fact(tr("Tolerance"), exact(scene.tolerance)))
         return givens
@@ -51,7 +51,7 @@ class GMMWriter(ClusterWriter[GMMRun]):
             return None
         shares = gmm.share(self.run.cloud.points, step.mixture).responsibilities.tolist()
         rows = [[*name, *row] for name, row in zip(names, shares, strict=True)]
-        return Table("", [tr("Point"), *(numbered("γ", j) for j in range(k))], rows)
+        return Table("", [tr("Point"), *(symbol("γ", j) for j in range(k))], rows)
 
     def labels(self) -> Table:
         parts = gmm.share_in_blocks(self.run.cloud.points, self.run.final().mixture)

@@ -3,13 +3,13 @@
 from dataclasses import asdict, replace
 
 from pmviz.explain.explanation import Table
+from pmviz.explain.numbers import symbol
 from pmviz.i18n import Text, tr
 from pmviz.models.kmeans import Assigned, Moved
 from pmviz.models.kmeans_cloud import squared_distances
 from pmviz.session.topics.clusters import iteration_limit
 from pmviz.session.topics.kmeans import KMeansRun
 from pmviz.session.writeup.clusters import ClusterWriter
-from pmviz.session.writeup.points import numbered
 from pmviz.session.writeup.script import Script, keywords, literal
 from pmviz.session.writeup.writer import Fact, Given, exact
 
@@ -43,7 +43,7 @@ class KMeansWriter(ClusterWriter[KMeansRun]):
             return None
         squares = squared_distances(cloud.points, step.centres).tolist()
         found = zip(names, squares, cloud.labels(step.centres).tolist(), strict=True)
-        distances = [f"‖x − {numbered('m', k)}‖²" for k in range(len(step.centres))]
+        distances = [f"‖x − {symbol('m', k)}‖²" for k in range(len(step.centres))]
         rows = [[*name, *row, cluster + 1] for name, row, cluster in found]
         return Table("", [tr("Point"), *distances, tr("Cluster")], rows)
 

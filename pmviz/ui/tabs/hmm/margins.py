@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPen
 
-from pmviz.explain.hmm.notation import LETTERS, lowered
-from pmviz.explain.numbers import num, nums
+from pmviz.explain.hmm.notation import LETTERS
+from pmviz.explain.numbers import lowered, num, nums
 from pmviz.i18n import tr
 from pmviz.models.arrays import Ints
 from pmviz.ui.canvas.viewport import ticks

@@ -16,10 +16,8 @@ from pmviz.ui.theme import theme
 _TYPING_PAUSE_MS = 250
 
 
-_CHAIN, _TEXT = (
-    only("algorithm", "probability", "sample", "distribution", "stay"),
-    only("algorithm", "ngram"),
-)
+_CHAIN = only("algorithm", "probability", "sample", "distribution", "stay")
+_TEXT = only("algorithm", "ngram")
 
 
 class Editor:
