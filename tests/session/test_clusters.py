@@ -12,20 +12,12 @@ from pmviz.errors import InputError
 from pmviz.explain.plain import plain
 from pmviz.models.isodata import Change
 from pmviz.session.kinds import new_run
-from pmviz.session.samples import locate
 from pmviz.session.scene_file import load_scene, parse_scene, save_scene
 from tests.support.arithmetic import check
 from tests.support.clusters import TWENTY
+from tests.support.scenes import solved
 
 both = pytest.mark.parametrize("kind", ["kmeans", "gmm"])
-
-
-def sample(name, **changes):
-    return new_run(load_scene(locate(name)).replace(**changes)).solve()
-
-
-def solved(kind, **keys):
-    return new_run(parse_scene({"kind": kind} | keys)).solve()
 
 
 def written(run, index):
@@ -34,7 +26,7 @@ def written(run, index):
 
 
 def test_twenty_points_reads_as_the_textbook_does():
-    run = sample("twenty-points")
+    run = solved("twenty-points")
     for index, inertia in enumerate(["1225", "320.5", "149.33", "37.71"], 1):
         assert written(run, index).endswith(f"= {inertia}")
     assert "/2 = (0, 0.5)" in written(run, 2)
@@ -46,7 +38,7 @@ def test_twenty_points_reads_as_the_textbook_does():
 
 @pytest.mark.parametrize("changes", [{}, {"centres": None, "tolerance": None}])
 def test_faithful(changes):
-    result = sample("faithful", **changes).result()
+    result = solved("faithful", **changes).result()
     assert round(result["log_likelihood"], 3) == -1130.264
     assert result["weights"].round(3).tolist() == [0.356, 0.644]
     assert result["means"].round(3).tolist() == [[2.036, 54.479], [4.290, 79.968]]
@@ -54,15 +46,15 @@ def test_faithful(changes):
 
 
 def test_history_has_an_entry_before_the_first_update_and_after_each():
-    result = sample("faithful", iterations=40, tolerance=0).result()
+    result = solved("faithful", iterations=40, tolerance=0).result()
     assert (len(result["history"]), result["stop"]) == (41, "iteration limit")
-    assert "not convergence" in written(sample("faithful", iterations=1), -1)
+    assert "not convergence" in written(solved("faithful", iterations=1), -1)
 
 
 @both
 def test_standardised_results_are_in_the_units_of_the_data(kind):
     points = TWENTY * [1, 1000]
-    result = solved(kind, points=points, k=2, standardize=True).result()
+    result = solved(kind=kind, points=points, k=2, standardize=True).result()
     found = result["centres" if kind == "kmeans" else "means"]
     np.testing.assert_allclose(found, [points[:8].mean(axis=0), points[8:].mean(axis=0)])
     if kind == "gmm":
@@ -72,7 +64,7 @@ def test_standardised_results_are_in_the_units_of_the_data(kind):
 
 @pytest.mark.parametrize("name", ["three-blobs", "isodata", "faithful"])
 def test_a_drag_keeps_the_steps_before_it_and_survives_saving(name, tmp_path):
-    before = sample(name)
+    before = solved(name)
     scene, cursor = before.dragged(4, 1, np.array([3.0, 3.0]))
     save_scene(scene, tmp_path / "dragged.toml")
     after, reopened = new_run(scene).solve(), new_run(load_scene(tmp_path / "dragged.toml")).solve()
@@ -82,13 +74,13 @@ def test_a_drag_keeps_the_steps_before_it_and_survives_saving(name, tmp_path):
 
 
 def test_a_drag_frees_a_bad_start_after_it_has_converged():
-    stuck = sample("bad-start")
+    stuck = solved("bad-start")
     scene, _ = stuck.dragged(stuck.count() - 1, 1, np.array([3.0, -1.5]))
     assert new_run(scene).solve().final().inertia < stuck.final().inertia / 5
 
 
 def test_a_collapsed_component_is_marked_and_a_drag_revives_it():
-    run = sample("collapse")
+    run = solved("collapse")
     assert run.result()["collapsed"].tolist() == [False, False, True]
     assert run.result()["weights"][2] * 49 == pytest.approx(1)
     assert "Collapsed" in written(run, -1)
@@ -97,32 +89,32 @@ def test_a_collapsed_component_is_marked_and_a_drag_revives_it():
 
 
 def test_a_new_k_drops_the_start_by_hand():
-    scene, _ = sample("faithful").dragged(1, 0, np.array([2.0, 50]))
+    scene, _ = solved("faithful").dragged(1, 0, np.array([2.0, 50]))
     assert scene.covariances is not None
     assert len(new_run(scene.replace(k=3)).solve().result()["weights"]) == 3
 
 
 def test_k_means_hands_its_result_to_em():
-    run = sample("kmeans-iris", standardize=True)
+    run = solved("kmeans-iris", standardize=True)
     em = new_run(run.as_gmm_start(0)).solve()
     np.testing.assert_allclose(em.centres_at(0), run.final().centres)
 
 
 def test_each_sample_shows_what_its_note_says():
-    changes = {type(step) for step in sample("isodata").steps if isinstance(step, Change)}
+    changes = {type(step) for step in solved("isodata").steps if isinstance(step, Change)}
     assert len(changes) == 3
-    assert sorted(sample("isodata").final().counts) == [18, 18, 18, 18, 20]
-    inertias = sample("kmeans-restarts").result()["inertias"]
+    assert sorted(solved("isodata").final().counts) == [18, 18, 18, 18, 20]
+    inertias = solved("kmeans-restarts").result()["inertias"]
     assert inertias[-1] == pytest.approx(min(inertias))
     assert max(inertias) > 2 * inertias[-1]
-    assert sorted(sample("kmeans-outlier").final().counts) == [1, 20]
-    assert sample("text-column").final().centres[:, 1].tolist() == [2, 2]
-    assert len(sample("bic").result()["weights"]) == 3
-    mnist = sample("mnist")
+    assert sorted(solved("kmeans-outlier").final().counts) == [1, 20]
+    assert solved("text-column").final().centres[:, 1].tolist() == [2, 2]
+    assert len(solved("bic").result()["weights"]) == 3
+    mnist = solved("mnist")
     assert mnist.final().log_likelihood > mnist.single.log_likelihood + 500
     points, labels = load_iris(return_X_y=True)
     means = [points[labels == k][:, [2, 1]].mean(axis=0) for k in range(3)]
-    np.testing.assert_allclose(sample("known-labels").result()["means"], means)
+    np.testing.assert_allclose(solved("known-labels").result()["means"], means)
 
 
 @pytest.mark.parametrize(
@@ -147,7 +139,7 @@ def test_each_sample_shows_what_its_note_says():
 )
 def test_bad_input_names_its_key_and_cause(kind, keys, key, words):
     with pytest.raises(InputError, match=words) as refusal:
-        solved(kind, **{"points": TWENTY} | keys)
+        solved(kind=kind, **{"points": TWENTY} | keys)
     assert refusal.value.at[0] == key
 
 
@@ -205,6 +197,6 @@ def test_any_scene_is_solved_and_explained_or_refused(keys):
 @pytest.mark.parametrize("name", ["twenty-points", "kmeans-iris", "faithful", "mixture-1d"])
 @pytest.mark.parametrize("choice", [{"selected": 7}, {"cluster": 1}])
 def test_the_arithmetic_of_a_chosen_point_or_centre_adds_up(name, choice):
-    run = sample(name, **choice)
+    run = solved(name, **choice)
     formulas = [f for index in range(5) for f in run.moment(index).explanation.formulas]
     assert sum(map(check, formulas)) >= 4

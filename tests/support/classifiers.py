@@ -9,19 +9,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider
 
 from pmviz.cli.solve import strict
 from pmviz.explain.plain import plain
-from pmviz.session.kinds import new_run
-from pmviz.session.samples import locate
-from pmviz.session.scene_file import load_scene, parse_scene
 from tests.support.arithmetic import check
 from tests.support.point_tab import PointTab
-
-
-def scene_of(sample=None, **keys):
-    return load_scene(locate(sample)).replace(**keys) if sample else parse_scene(keys)
-
-
-def solved(sample=None, **keys):
-    return new_run(scene_of(sample, **keys)).solve()
+from tests.support.scenes import scene_of
 
 
 def sentence(run, index=-1):

@@ -1,4 +1,4 @@
-"""The syllabus's HMMs, random ones, and slow references that share no code with the engine."""
+"""Textbook HMMs, random ones, and slow references that share no code with the engine."""
 
 from itertools import pairwise, product
 

@@ -14,7 +14,7 @@ from pmviz.session.fields import Matrix
 from pmviz.session.points import PointScene
 from pmviz.session.run import Run
 from pmviz.ui.canvas import Canvas, Handles, PointView, add_data_controls
-from pmviz.ui.render import settle
+from pmviz.ui.settle import settle
 
 LEFT = Qt.MouseButton.LeftButton
 

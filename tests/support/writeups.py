@@ -8,22 +8,16 @@ from functools import cache
 import numpy as np
 
 from pmviz.session.fields import Attachment
-from pmviz.session.kinds import new_run
-from pmviz.session.samples import samples
-from pmviz.session.scene_file import load_scene, parse_scene
+from pmviz.session.scene_file import parse_scene
 from pmviz.session.writeup.files import python_script
+from tests.support import scenes
+from tests.support.scenes import scene_of
 
 NAMES = ["<b>x", "a_b$", "=1+1", '"; import os']
 FILE_NAME = "<b>x a_b$ =1+1 \"; import os'.csv"
 
 
-@cache
-def solved(name):
-    return new_run(load_scene(samples()[name].path)).solve()
-
-
-def sample(name, **changes):
-    return load_scene(samples()[name].path).replace(**changes)
+solved = cache(scenes.solved)
 
 
 def read_csv(content):
@@ -40,7 +34,7 @@ def hostile_scenes():
     table = {"data": Attachment(FILE_NAME, text.getvalue().encode()), "label": NAMES[3]}
     chain = {"states": NAMES, "start": [0.25] * 4, "transition": rng.dirichlet([3] * 4, 4)}
     hidden = chain | {"symbols": NAMES, "emission": rng.dirichlet([3] * 4, 4)}
-    sound = Attachment(FILE_NAME + ".wav", sample("mfcc-seven").data.content)
+    sound = Attachment(FILE_NAME + ".wav", scene_of("mfcc-seven").data.content)
     keys = {
         "bayes": [
             {"names": NAMES, "actions": NAMES, "clues": NAMES[:2], "loss": 1 - np.eye(4)}

@@ -7,7 +7,7 @@ from pmviz.session.fields import Attachment
 from pmviz.session.kinds import KINDS
 from pmviz.session.samples import samples_of
 from pmviz.ui.canvas.data_controls import POINT_KINDS
-from pmviz.ui.render import settle
+from pmviz.ui.settle import settle
 from pmviz.ui.table_preview import TablePreview
 from tests.support.point_tab import PointTab
 

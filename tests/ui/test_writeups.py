@@ -23,7 +23,8 @@ from pmviz.ui import pictures
 from pmviz.ui.paper import solution_pdf
 from pmviz.ui.settle import settle
 from tests.support.driving import button, choose, name_file, problems
-from tests.support.writeups import NAMES, hostile_scenes, read_csv, sample, solved
+from tests.support.scenes import scene_of
+from tests.support.writeups import NAMES, hostile_scenes, read_csv, solved
 
 
 def pdf_text(path):
@@ -144,6 +145,6 @@ def test_saving_the_labels(open_window, tmp_path):
 
 
 def test_an_unsolvable_scene_says_why(open_window):
-    window = open_window(sample("twenty-points", k=21))
+    window = open_window(scene_of("twenty-points", k=21))
     choose(window, "Export", "Copy as Python")
     assert "21" in window.banner.message.text()

@@ -19,14 +19,11 @@ from pmviz.session.practice.feedback import comment, hint
 from pmviz.session.practice.marking import Marking
 from pmviz.session.practice.problems import another
 from pmviz.session.practice.state import PRACTISED
-from pmviz.session.samples import locate, samples
+from pmviz.session.samples import samples
 from pmviz.session.scene_file import load_scene, parse_scene, save_scene
 from tests.support.arithmetic import check
+from tests.support.scenes import scene_of
 from tests.support.student import Student, problem, typed
-
-
-def sample(name):
-    return load_scene(locate(name))
 
 
 @cache
@@ -43,9 +40,11 @@ def variety():
     gaussian = {"kind": "hmm", "start": [0.6, 0.4], "transition": [[0.7, 0.3], [0.4, 0.6]]}
     gaussian |= {"means": [[0], [2]], "covariances": [[[1]], [[2]]], "observations": [0.5, 1, 3]}
     scenes += [parse_scene(gaussian | {"algorithm": name}) for name in ("viterbi", "baum-welch")]
-    scenes += [problem("baum-welch+", 1), sample("exercise-kmeans").replace(standardize=True)]
-    scenes += [sample("exercise-knn").replace(metric=m, weights="distance") for m in ("l1", "linf")]
-    scenes += [with_practice(sample("exercise-baum-welch"), iteration=3)]
+    scenes += [problem("baum-welch+", 1), scene_of("exercise-kmeans").replace(standardize=True)]
+    scenes += [
+        scene_of("exercise-knn").replace(metric=m, weights="distance") for m in ("l1", "linf")
+    ]
+    scenes += [with_practice(scene_of("exercise-baum-welch"), iteration=3)]
     found = []
     for scene in scenes:
         with suppress(InputError):
@@ -79,7 +78,7 @@ def test_the_last_hint_works_out_to_the_answer_and_does_not_show_it():
 
 
 def test_hints_come_in_stages():
-    exercise = exercise_of(sample("exercise-forward"))
+    exercise = exercise_of(scene_of("exercise-forward"))
     marking, cell = Marking(exercise, {}), exercise.cells["alpha-2-1"]
     inputs, formula, numbers = (plain(hint(marking, cell, n).formulas[0]) for n in (1, 2, 3))
     assert "a₂₁" in inputs and "=" not in inputs
@@ -90,7 +89,7 @@ def test_hints_come_in_stages():
 def test_every_cell_is_explained_in_chinese():
     i18n.set_language("zh")
     for name in ("exercise-baum-welch", "exercise-em", "exercise-knn", "exercise-bayes", "dna"):
-        exercise = exercise_of(sample(name))
+        exercise = exercise_of(scene_of(name))
         marking = Marking(exercise, dict.fromkeys(exercise.cells, "2"))
         for cell in exercise.cells.values():
             for words in (cell.advice, comment(marking, cell)):
@@ -118,7 +117,7 @@ def test_every_cell_leads_to_a_step():
     ],
 )
 def test_the_step_shows_that_cell(name, key, seen):
-    scene = with_practice(sample(name))
+    scene = with_practice(scene_of(name))
     exercise = exercise_of(scene)
     shown, index = worked_out(scene, exercise, exercise.cells[key])
     run = new_run(shown).solve()
@@ -146,11 +145,11 @@ def test_another_one_is_seeded_easy_and_of_the_same_sort(kind):
 @pytest.mark.parametrize("name", ["casino", "moons", "faithful", "three-blobs"])
 def test_a_large_scene_is_refused_with_its_size(name):
     with pytest.raises(InputError, match=r"too large to work by hand: it has \d+"):
-        exercise_of(sample(name))
+        exercise_of(scene_of(name))
 
 
 def test_impossible_observations_have_zeros_and_no_gamma():
-    scene = sample("dna").replace(emission=[[0.5, 0, 0.5, 0]] * 2)
+    scene = scene_of("dna").replace(emission=[[0.5, 0, 0.5, 0]] * 2)
     exercise = exercise_of(scene)
     assert exercise.cells["best"].answer == 0 and "path-1" not in exercise.cells
     with pytest.raises(InputError, match="γ is undefined"):
@@ -171,27 +170,27 @@ def test_impossible_observations_have_zeros_and_no_gamma():
 )
 @pytest.mark.parametrize("at", [(0, 0), (1, 1)])
 def test_a_pasted_table_lands_in_its_cells(text, at):
-    scene = sample("exercise-forward")
+    scene = scene_of("exercise-forward")
     grid = next(grid for grid in exercise_of(scene).grids if grid.title == "Forward α")
     answers = pasted(scene, grid, at, text).practice.answers
     assert [answers[f"alpha-{t}-{j}"] for j in (1, 2) for t in (1, 2, 3)] == list("123456")
 
 
 def test_a_block_that_is_too_large_is_refused_whole():
-    scene = sample("exercise-forward")
+    scene = scene_of("exercise-forward")
     grid = next(grid for grid in exercise_of(scene).grids if grid.title == "Forward α")
     with pytest.raises(InputError, match="3×3 numbers do not fit into 2×3"):
         pasted(scene, grid, (0, 0), "1\t2\t3\n" * 3)
 
 
 def test_a_path_is_pasted_as_it_is_written():
-    scene = with_practice(sample("dna"))
+    scene = with_practice(scene_of("dna"))
     answers = pasted(scene, exercise_of(scene).grids[-1], (0, 2), "S1 → S2 → S2").practice.answers
     assert answers == {"path-1": "S1", "path-2": "S2", "path-3": "S2"}
 
 
 def test_givens_can_be_typed_over_and_pasted():
-    scene = sample("exercise-knn")
+    scene = scene_of("exercise-knn")
     points, query = exercise_of(scene).grids[:2]
     edited = entered(scene, points, {(0, 0): "1/2", (0, 1): "7", (1, 2): "C"})
     assert edited.points[0].tolist() == [0.5, 7] and edited.labels.tolist()[:3] == ["A", "C", "A"]
@@ -199,13 +198,13 @@ def test_givens_can_be_typed_over_and_pasted():
     own = pasted(scene, points, (0, 0), "x\ty\tclass\n1\t2\tcat\n3\t4\tdog\n5\t6\tdog\n")
     assert own.points.tolist() == [[1, 2], [3, 4], [5, 6]]
     assert own.dataset().class_names == ("cat", "dog")
-    scene = sample("exercise-em")
+    scene = scene_of("exercise-em")
     edited = entered(scene, exercise_of(scene).grids[0], {(0, 0): "0.25", (1, 2): "9"})
     assert edited.weights.tolist() == pytest.approx([0.25, 0.75]) and edited.covariances[1] == 9
 
 
 def test_answers_are_saved_as_typed_and_keep_the_run(tmp_path):
-    blank = sample("exercise-forward")
+    blank = scene_of("exercise-forward")
     scene = with_answers(blank, {"alpha-1-1": "０,４0", "P": '"; import os'})
     assert scene.same_work(blank) and not scene.same_content(blank)
     for each in (blank, scene):
@@ -215,4 +214,4 @@ def test_answers_are_saved_as_typed_and_keep_the_run(tmp_path):
 
 def test_only_tabs_with_exercises_take_the_key():
     with pytest.raises(InputError, match="no exercises"):
-        sample("weather").replace(practice={})
+        scene_of("weather").replace(practice={})

@@ -6,10 +6,11 @@ from scipy import stats
 
 from pmviz.errors import InputError
 from pmviz.session.kinds import new_run
-from tests.support.classifiers import check_every_step, scene_of, sentence, solved
+from tests.support.classifiers import check_every_step, sentence
+from tests.support.scenes import scene_of, solved
 
 
-def test_the_syllabus_numbers():
+def test_the_textbook_numbers():
     assert solved("long-hair").result()["posteriors"] == pytest.approx([0.067, 0.933], abs=5e-4)
     result = solved("screening").result()
     assert result["posteriors"] == pytest.approx([0.818, 0.182], abs=5e-4)

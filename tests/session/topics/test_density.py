@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from pmviz.errors import InputError
-from tests.support.classifiers import check_every_step, scene_of, sentence, solved
+from tests.support.classifiers import check_every_step, sentence
+from tests.support.scenes import scene_of, solved
 
 
 def test_box_windows_by_hand():

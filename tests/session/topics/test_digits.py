@@ -6,18 +6,13 @@ from pmviz.io.voice_file import bundled_voice, voice_bytes
 from pmviz.session.clips import attached
 from pmviz.session.fields import Attachment
 from pmviz.session.kinds import new_run
-from pmviz.session.samples import locate
-from pmviz.session.scene_file import load_scene
 from pmviz.session.topics.digits import learning
 from pmviz.session.topics.digits.hearing import PARTING_FRAMES
 from pmviz.session.topics.digits.scene import DigitsScene
 from pmviz.speech.sound import Sound
 from tests.support.arithmetic import check
 from tests.support.microphones import clip
-
-
-def solved(name, **changes):
-    return new_run(load_scene(locate(name)).replace(**changes)).solve()
+from tests.support.scenes import solved
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The syllabus's numbers and the edge cases, through scenes."""
+"""The textbooks' numbers and the edge cases, through scenes."""
 
 import json
 import math
@@ -13,18 +13,13 @@ from pmviz.cli import main
 from pmviz.errors import InputError
 from pmviz.explain.plain import plain
 from pmviz.session.kinds import new_run
-from pmviz.session.samples import locate
-from pmviz.session.scene_file import load_scene
 from pmviz.session.topics.hmm import HmmScene, edits
 from tests.support.arithmetic import check
+from tests.support.scenes import scene_of
 
 EVEN = {"start": [0.5, 0.5], "transition": [[0.5, 0.5], [0.5, 0.5]]}
 UNIT = [[[1]], [[1]]]
 METHODS = "generate enumerate forward backward posterior viterbi baum-welch viterbi-training"
-
-
-def sample(name, **changes):
-    return load_scene(locate(name)).replace(**changes)
 
 
 def solved(scene=None, **keys):
@@ -90,7 +85,7 @@ def test_counting_along_an_alignment(solve):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_three_gaussians_are_found_again_under_their_own_names(seed):
-    scene = sample("gaussian-hmm", seed=seed)
+    scene = scene_of("gaussian-hmm", seed=seed)
     result = solved(scene).result()
     assert np.mean(np.array(result["path"]) == [scene.names[s] for s in scene.drawn[0]]) >= 0.95
     assert_allclose(result["means"], scene.means, atol=0.8)
@@ -106,28 +101,28 @@ def test_the_loaded_die_is_found(solve):
     ("name", "pointers"), [("dna", [[1, 1], [1, 2]]), ("boxes", [[3, 3, 3], [2, 2, 3]])]
 )
 def test_the_edges_kept_are_the_back_pointers(name, pointers):
-    sheet = last(solved(sample(name))).sheet
+    sheet = last(solved(scene_of(name))).sheet
     assert [(sheet.edges(t).argmax(axis=0) + 1).tolist() for t in range(2)] == pointers
 
 
 def test_the_best_states_differ_from_the_best_path():
-    assert [strip.states.tolist() for strip in last(solved(sample("boxes"))).strips] == [
+    assert [strip.states.tolist() for strip in last(solved(scene_of("boxes"))).strips] == [
         [2, 2, 2],
         [2, 1, 2],
     ]
-    sight = last(solved(sample("impossible-path")))
+    sight = last(solved(scene_of("impossible-path")))
     assert sight.edges == {(0, 0, 2): ("bad", "a = 0")}
 
 
 def test_two_paths_tie_at_day_27():
-    assert ("Tie", "t = 27") in last(solved(sample("ice-cream", algorithm="viterbi"))).facts
+    assert ("Tie", "t = 27") in last(solved(scene_of("ice-cream", algorithm="viterbi"))).facts
 
 
 def test_a_symmetric_start_sticks_until_one_number_differs():
-    stuck = solved(sample("symmetric-start"))
+    stuck = solved(scene_of("symmetric-start"))
     assert last(stuck).explanation.sentence.startswith("Stuck")
     free = solved(
-        sample("symmetric-start", emission=[[0.3, 0.4, 0.3], [0.29, 0.4, 0.31]], tolerance=0)
+        scene_of("symmetric-start", emission=[[0.3, 0.4, 0.3], [0.29, 0.4, 0.31]], tolerance=0)
     )
     assert free.history[-1] > stuck.history[-1] + 3
 
@@ -135,7 +130,7 @@ def test_a_symmetric_start_sticks_until_one_number_differs():
 def test_underflow_shows_as_zero_only_in_raw_values():
     texts = {}
     for values in ("raw", "scaled", "log"):
-        sight = last(solved(sample("underflow", values=values)))
+        sight = last(solved(scene_of("underflow", values=values)))
         texts[values] = [float(next(sight.texts(999, i)).replace("−", "-")) for i in range(2)]
         assert bool(sight.lost) == (values == "raw")
     assert texts["raw"] == [0, 0]
@@ -164,7 +159,7 @@ def test_a_state_never_left_keeps_its_row():
 @pytest.mark.parametrize("algorithm", ["baum-welch", "viterbi-training"])
 @pytest.mark.parametrize("begin", ["model", "guess"])
 def test_left_to_right_zeros_stay_and_a_short_sequence_is_named(algorithm, begin):
-    scene = edits.with_ends(sample("nine", algorithm=algorithm, begin=begin), True)
+    scene = edits.with_ends(scene_of("nine", algorithm=algorithm, begin=begin), True)
     assert not solved(scene).result()["transition"][scene.transition == 0].any()
     with pytest.raises(InputError, match=r"[Ss]equence 2"):
         solved(scene.observing("hiss ee oo oo; hiss oo"))
@@ -236,7 +231,7 @@ def test_the_only_possible_path_may_lie_far_behind():
 )
 def test_a_fault_is_placed(changes, at):
     with pytest.raises(InputError) as caught:
-        solved(sample("dna", **changes))
+        solved(scene_of("dna", **changes))
     assert caught.value.at == at
 
 
@@ -247,22 +242,24 @@ def test_a_density_above_one_has_a_positive_log():
 
 
 def test_the_iteration_limit_is_not_called_convergence():
-    assert last(solved(sample("ice-cream"))).explanation.sentence.startswith("Stopped at the limit")
-    assert last(solved(sample("ice-cream", iterations=99))).explanation.sentence.startswith(
+    assert last(solved(scene_of("ice-cream"))).explanation.sentence.startswith(
+        "Stopped at the limit"
+    )
+    assert last(solved(scene_of("ice-cream", iterations=99))).explanation.sentence.startswith(
         "Converged"
     )
 
 
 def test_editing_the_model_keeps_drawn_observations_unless_drawing_is_the_point():
-    scene = sample("speaker")
+    scene = scene_of("speaker")
     moved = edits.with_table(edits.settled(scene), "start", [0, 0, 1])
     assert moved.observed() == scene.observed()
-    assert edits.settled(sample("urns")).is_drawn
+    assert edits.settled(scene_of("urns")).is_drawn
 
 
 @pytest.mark.parametrize("name", ["ice-cream", "gaussian-hmm", "speaker"])
 def test_a_state_that_is_added_and_removed_changes_nothing(name):
-    scene = edits.with_drawn(sample(name, algorithm="forward", length=5))
+    scene = edits.with_drawn(scene_of(name, algorithm="forward", length=5))
     size, before = len(scene.start), solved(scene).result()["log_probability"]
     grown = edits.with_states(scene, size + 1)
     for each in (grown, edits.without_state(grown, size)):

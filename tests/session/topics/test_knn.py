@@ -7,7 +7,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from pmviz.errors import InputError
-from tests.support.classifiers import check_every_step, scene_of, sentence, solved
+from tests.support.classifiers import check_every_step, sentence
+from tests.support.scenes import scene_of, solved
 
 
 @pytest.mark.parametrize("sample", ["penguins", "wine-standardised"])

@@ -12,13 +12,10 @@ from pmviz.session.scene_file import load_scene
 from pmviz.session.topics.markov.scene import MarkovScene
 from tests.support.arithmetic import check
 from tests.support.hmms import random_rows
+from tests.support.scenes import solved
 
 WEATHER = load_scene(locate("weather"))
 WEEK = ("sunny", "sunny", "sunny", "rain", "rain", "sunny", "cloudy", "sunny")
-
-
-def solved(name):
-    return new_run(load_scene(locate(name))).solve()
 
 
 def last_sentence(run):

@@ -19,7 +19,8 @@ from pmviz.session.solution import as_text, worked_solution
 from pmviz.session.writeup.latex import as_latex
 from pmviz.session.writeup.markdown import as_markdown
 from pmviz.session.writeup.sheets import sheet_named, sheets
-from tests.support.writeups import NAMES, hostile_scenes, read_csv, sample, solved
+from tests.support.scenes import scene_of
+from tests.support.writeups import NAMES, hostile_scenes, read_csv, solved
 
 
 def compiled(solutions, folder):
@@ -84,7 +85,7 @@ def test_the_solution_states_the_problem_and_leaves_gestures_out():
 
 
 def test_a_selected_point_does_not_take_over_the_steps():
-    selected = new_run(sample("nearest-vote", selected=2)).solve()
+    selected = new_run(scene_of("nearest-vote", selected=2)).solve()
     assert worked_solution(selected) == worked_solution(solved("nearest-vote"))
     assert selected.scene.selected == 2
 

@@ -19,7 +19,8 @@ from pmviz.session.scene_file import parse_scene
 from pmviz.session.writeup.files import python_script
 from pmviz.session.writeup.script import Script, literal
 from pmviz.session.writeup.writer import Writer
-from tests.support.writeups import check_script, hostile_scenes, run_script, sample, solved
+from tests.support.scenes import scene_of
+from tests.support.writeups import check_script, hostile_scenes, run_script, solved
 
 DRAG = [{"step": 2, "cluster": 0, "to": [3, 70]}]
 MINE = "花\n\n学号;长;宽;类别\n" + "".join(
@@ -57,7 +58,7 @@ def test_every_sample(name):
     ids=str,
 )
 def test_other_settings(name, changes):
-    check_script(new_run(sample(name, **changes)).solve())
+    check_script(new_run(scene_of(name, **changes)).solve())
 
 
 @pytest.mark.parametrize("kind", ["bayes", "density", "knn", "kmeans", "gmm"])
@@ -76,13 +77,13 @@ def test_own_tables(kind, way, tmp_path):
 def test_own_observations_and_text(tmp_path):
     (tmp_path / "gene.fasta").write_text(">one\nACGTTGCA\n>two\nGGCATT\n")
     file = Attachment.read(tmp_path / "gene.fasta")
-    check_script(new_run(sample("dna", algorithm="baum-welch").with_file(file)).solve())
+    check_script(new_run(scene_of("dna", algorithm="baum-welch").with_file(file)).solve())
     text = Attachment("poem.txt", "床前明月光，疑是地上霜。\r\n举头望明月".encode("gbk"))
-    check_script(new_run(sample("bigrams").with_file(text)).solve())
+    check_script(new_run(scene_of("bigrams").with_file(text)).solve())
 
 
 def test_a_recording_is_saved_beside_the_script_and_cannot_be_copied(tmp_path):
-    said = Attachment("word.wav", sample("mfcc-seven").data.content)
+    said = Attachment("word.wav", scene_of("mfcc-seven").data.content)
     scenes = {"words": [{"file": said}]}, {"task": "record", "takes": [{"digit": 7, "file": said}]}
     for keys in scenes:
         run = new_run(parse_scene({"kind": "digits"} | keys)).solve()

@@ -8,8 +8,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from pmviz.session.kinds import new_run
-from pmviz.session.samples import locate
-from pmviz.session.scene_file import load_scene
 from pmviz.session.topics.hmm import HmmScene
 from pmviz.ui import pictures
 from pmviz.ui.settle import settle
@@ -18,12 +16,9 @@ from pmviz.ui.tabs.hmm.trellis import Trellis
 from pmviz.ui.theme import apply_theme
 from tests.support.driving import button, click, name_file, press, problems
 from tests.support.matrices import type_into
+from tests.support.scenes import scene_of
 
 LEFT = Qt.MouseButton.LeftButton
-
-
-def sample(name, **changes):
-    return load_scene(locate(name)).replace(**changes)
 
 
 def large(states, length, **keys):
@@ -92,7 +87,7 @@ def pick(window, name, text):
     ],
 )
 def test_the_trellis_shows_the_textbook_numbers(open_window, written, name, algorithm, numbers):
-    window = open_window(sample(name, algorithm=algorithm, step=-1))
+    window = open_window(scene_of(name, algorithm=algorithm, step=-1))
     assert {f"0{number}" for number in numbers.split()} <= set(written(view(window).trellis))
 
 
@@ -247,7 +242,7 @@ def test_baum_welch_opens_up(open_window, written):
 def test_baum_welch_streams_while_the_window_answers(open_window, qtbot):
     window = open_window("dna")
     document = window.document
-    document.load(sample("casino", tolerance=0, iterations=10_000))
+    document.load(scene_of("casino", tolerance=0, iterations=10_000))
     seen = set()
     document.solver.arrived.connect(lambda moment: seen.add(moment.index))
     qtbot.waitUntil(lambda: len(seen) >= 3, timeout=30_000)
@@ -291,7 +286,7 @@ def test_a_large_trellis_zooms_from_a_heat_map_to_numbers(open_window):
 @pytest.mark.parametrize("name", ["nine", "xyxy", "backward", "gamma-and-xi", "swallowed-sound"])
 def test_what_is_lit_stays_in_sight_on_a_projector(qtbot, name, size):
     apply_theme(scale=1.4)
-    trellis, run = Trellis(), new_run(sample(name)).solve()
+    trellis, run = Trellis(), new_run(scene_of(name)).solve()
     qtbot.addWidget(trellis)
     trellis.resize(*size)
     for index in run.stops():
@@ -302,7 +297,7 @@ def test_what_is_lit_stays_in_sight_on_a_projector(qtbot, name, size):
 
 
 def test_the_picture_exports_as_vectors_and_names_stay_text(open_window):
-    window = open_window(sample("dna", states=["<b>x", "a_b$"]))
+    window = open_window(scene_of("dna", states=["<b>x", "a_b$"]))
     drawing = pictures.svg(window.page.stage.pictures).decode()
     assert {"&lt;b&gt;x", "0.024"} <= set(re.findall(r">([^<>]+)</text>", drawing))
     assert "<image" not in drawing

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QToolButton
 from pytest import approx
 
 from pmviz.session.topics.markov.scene import MarkovScene
-from pmviz.ui.render import settle
+from pmviz.ui.settle import settle
 from tests.support.hmms import random_rows
 
 LEFT = Qt.MouseButton.LeftButton
