@@ -26,8 +26,11 @@ class KeySheet(widgets.Surface):
                 keys = widgets.label("   ".join(commands.keys_of(action)), "caption")
                 grid.addWidget(keys, line, 3 * place)
                 grid.addWidget(widgets.label(action.text().rstrip("…")), line, 3 * place + 1)
-        hint = tr("Ctrl+1 to Ctrl+9 choose a tab. Tab reaches every control. Esc closes this list.")
-        grid.addWidget(widgets.label(hint, "caption"), grid.rowCount(), 0, 1, -1)
+        for hint in (
+            tr("In Check my work: F6 for a hint, F7 to see the step, F8 for another problem."),
+            tr("Ctrl+1 to Ctrl+9 choose a tab. Tab reaches every control. Esc closes this list."),
+        ):
+            grid.addWidget(widgets.label(hint, "caption"), grid.rowCount(), 0, 1, -1)
         self.adjustSize()
         self.move(window.rect().center() - self.rect().center())
 
