@@ -101,8 +101,9 @@ def test_page_down_to_the_end_and_page_up_back(name, language, open_window, audi
 
 def project(window):
     """Full screen, whatever the size of the screen that the tests have."""
-    window.presenting_screen = lambda: type("Projector", (), {"size": lambda: QSize(1280, 720)})
-    window.presenting = True
+    projector = type("Projector", (), {"size": lambda: QSize(1280, 720)})
+    window.appearance.presenting_screen = lambda: projector
+    window.appearance.presenting = True
     window.rebuild()
     reactivate(window)
     settle(window)

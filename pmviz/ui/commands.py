@@ -37,7 +37,7 @@ class Commands(QObject):
         self._keys: dict[QAction, tuple[str, ...]] = {}
         self._actions: dict[str, QAction] = {}
         self.groups: dict[str, list[QAction]] = {}
-        add, files, exports = self._add, window.files, window.exports
+        add, files, exports, look = self._add, window.files, window.exports, window.appearance
 
         self._group = tr("Stepping")
         add("next", tr("Next step"), lambda: window.navigate(1), "PgDown", "Right")
@@ -73,19 +73,13 @@ class Commands(QObject):
         add("quit", tr("Quit"), window.close, "Ctrl+Q")
 
         self._group = tr("Presenting")
-        add("present", tr("Present full screen"), lambda: window.present(True), "F5", "Shift+F5")
+        add("present", tr("Present full screen"), lambda: look.present(True), "F5", "Shift+F5")
         add("leave", tr("Leave full screen"), window.escape, "Esc")
         add("blank", tr("Blank the screen"), window.toggle_blank, "B", ".")
         add(
-            "larger",
-            tr("Larger text"),
-            lambda: window.zoom(_ZOOM_STEP),
-            "+",
-            "=",
-            "Ctrl++",
-            "Ctrl+=",
+            "larger", tr("Larger text"), lambda: look.zoom(_ZOOM_STEP), "+", "=", "Ctrl++", "Ctrl+="
         )
-        add("smaller", tr("Smaller text"), lambda: window.zoom(-_ZOOM_STEP), "-", "Ctrl+-")
+        add("smaller", tr("Smaller text"), lambda: look.zoom(-_ZOOM_STEP), "-", "Ctrl+-")
         add("what-if", tr("What if? Show all controls"), window.toggle_controls, "W")
         add("return", tr("Back to the script"), window.return_to_script, "R")
         add("contents", tr("Contents"), window.toggle_contents, "T")

@@ -113,19 +113,19 @@ class TopBar(widgets.Surface):
             self._list(menu, "handout")
 
     def _fill_settings(self, menu: QMenu) -> None:
-        window = self._window
+        appearance = self._window.appearance
         for code, name in LANGUAGES.items():
-            _item(menu, name, partial(window.set_language, code), code == language())
+            _item(menu, name, partial(appearance.set_language, code), code == language())
         menu.addSeparator()
-        _item(menu, tr("Light"), partial(window.set_dark, False), not theme().dark)
-        _item(menu, tr("Dark"), partial(window.set_dark, True), theme().dark)
+        _item(menu, tr("Light"), partial(appearance.set_dark, False), not theme().dark)
+        _item(menu, tr("Dark"), partial(appearance.set_dark, True), theme().dark)
         menu.addSeparator()
         self._list(menu, "larger", "smaller")
         displays = menu.addMenu(tr("Present on"))
         for screen in QGuiApplication.screens():
             title = f"{screen.name()}  {screen.size().width()}×{screen.size().height()}"
             choose = partial(settings().setValue, "display", screen.name())
-            _item(displays, title, choose, screen is window.presenting_screen())
+            _item(displays, title, choose, screen is appearance.presenting_screen())
 
 
 def _item(menu: QMenu, title: str, run: Callable[[], object], ticked: bool | None = None) -> None:

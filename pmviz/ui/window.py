@@ -9,22 +9,19 @@ from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
-    QGuiApplication,
     QResizeEvent,
-    QScreen,
     QShowEvent,
 )
 from PySide6.QtWidgets import QStackedWidget, QWidget
 from shiboken6 import delete
 
-from pmviz import i18n
-from pmviz.resources import is_bundled
 from pmviz.session.kinds import KINDS
 from pmviz.session.lesson import Lesson
 from pmviz.session.samples import samples_of
 from pmviz.session.scene import Scene
-from pmviz.session.scene_file import load_scene, read_toml
+from pmviz.session.scene_file import load_scene
 from pmviz.ui import widgets
+from pmviz.ui.appearance import Appearance
 from pmviz.ui.autosave import Autosave
 from pmviz.ui.background import finish_writing
 from pmviz.ui.banner import Banner
@@ -42,10 +39,9 @@ from pmviz.ui.pin import Pinboard
 from pmviz.ui.qt_words import translate_qt
 from pmviz.ui.settings import settings
 from pmviz.ui.stage import Stage
-from pmviz.ui.theme import apply_theme, projector_scale, theme
+from pmviz.ui.theme import apply_theme, theme
 from pmviz.ui.top_bar import TopBar
 
-_ZOOMS = (0.8, 1.6)
 _LEAST_SIZE = (960, 540)
 
 
@@ -58,10 +54,9 @@ class Window(QWidget):
         self.pages: dict[str, Page] = {}
         self.lecture: Lecture | None = None
         self.slides: LectureView | None = None
-        self.presenting = False
+        self.appearance = Appearance(self)
         self.files, self.exports, self.lessons = Files(self), Exports(self), Library(self)
         self.in_lesson = False
-        self._windowed = self.saveGeometry()
         self.pinboard = Pinboard(self)
         self._keys: KeySheet | None = None
         self._blank = widgets.Surface("blank", self)
@@ -95,7 +90,7 @@ class Window(QWidget):
             page = self.pages[kind] = Page(self.documents[kind], self._stack)
             page.stage.unplaced.connect(self.banner.complain)
             page.sample_chosen.connect(self.files.open)
-            page.panel.setVisible(not self.presenting)
+            page.panel.setVisible(not self.appearance.presenting)
             self._stack.addWidget(page)
         if kind != self.kind or self.in_lesson:
             self._leave()
@@ -200,48 +195,12 @@ class Window(QWidget):
         elif self._blank.isVisible():
             self.toggle_blank()
         else:
-            self.present(False)
+            self.appearance.present(False)
             (self.stage or self).setFocus()
-
-    def present(self, presenting: bool) -> None:
-        if presenting == self.presenting:
-            return
-        self.presenting = presenting
-        if presenting:
-            self._windowed = self.saveGeometry()
-            screen = self.presenting_screen()
-            self.setScreen(screen)
-            self.move(screen.geometry().topLeft())
-            self.showFullScreen()
-        self.rebuild()
-        if not presenting:
-            self.showNormal()
-            self.restoreGeometry(self._windowed)
-
-    def presenting_screen(self) -> QScreen:
-        chosen = settings().value("display")
-        return next((s for s in QGuiApplication.screens() if s.name() == chosen), self.screen())
-
-    def zoom(self, by: float) -> None:
-        key = "presenting_zoom" if self.presenting else "zoom"
-        settings().setValue(key, round(min(max(self._zoom() + by, _ZOOMS[0]), _ZOOMS[1]), 2))
-        self.rebuild()
-
-    def set_dark(self, dark: bool) -> None:
-        settings().setValue("dark", dark)
-        self.rebuild(dark)
-
-    def set_language(self, code: str) -> None:
-        settings().setValue("language", code)
-        i18n.set_language(code)
-        for document in self.documents.values():
-            _rename_sample(document)
-        self.rebuild()
 
     def rebuild(self, dark: bool | None = None) -> None:
         self._take_down()
-        scale = projector_scale(self.presenting_screen().size()) if self.presenting else 1.0
-        apply_theme(theme().dark if dark is None else dark, scale * self._zoom())
+        apply_theme(theme().dark if dark is None else dark, self.appearance.scale())
         self._build()
 
     def _take_down(self) -> None:
@@ -279,7 +238,7 @@ class Window(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         # As tall as the screen, its title bar would push the player off the bottom.
         fills = self.height() == self.screen().availableSize().height()
-        if fills and not (event.spontaneous() or self.presenting):
+        if fills and not (event.spontaneous() or self.appearance.presenting):
             QTimer.singleShot(0, self, self.showMaximized)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -292,7 +251,7 @@ class Window(QWidget):
         self._leave()
         self.keep_work()
         settings().setValue("tab", self.kind)
-        settings().setValue("geometry", self._windowed if self.presenting else self.saveGeometry())
+        settings().setValue("geometry", self.appearance.windowed_geometry())
         self.exports.close()
         self._take_down()
         for holder in (*self.documents.values(), self.pinboard, self.lecture):
@@ -303,9 +262,6 @@ class Window(QWidget):
             part.deleteLater()  # so that work still under way is not delivered
         finish_writing()
 
-    def _zoom(self) -> float:
-        return float(str(settings().value("presenting_zoom" if self.presenting else "zoom", 1.0)))
-
     def _build(self) -> None:
         translate_qt()
         self._content = QWidget()
@@ -313,7 +269,7 @@ class Window(QWidget):
         self.commands["pin"].setCheckable(True)
         self.commands["pin"].setChecked(self.pinboard.document is not None)
         self.bar = TopBar(self, self.commands)
-        self.bar.buttons.setVisible(not self.presenting)
+        self.bar.buttons.setVisible(not self.appearance.presenting)
         self.banner = Banner(self._content)
         self._stack = QStackedWidget()
         self._content.setLayout(widgets.column(self.bar, self.banner, self._stack, gap=0))
@@ -327,7 +283,7 @@ class Window(QWidget):
 
     def _bring_forward(self, widget: QWidget, focus: QWidget) -> None:
         self._stack.setCurrentWidget(widget)
-        self.bar.setVisible(not (self.presenting and self.in_lesson))
+        self.bar.setVisible(not (self.appearance.presenting and self.in_lesson))
         self.bar.show_lesson(self.in_lesson)
         if not self.bar.tabs.hasFocus():
             focus.setFocus()
@@ -363,17 +319,3 @@ class Window(QWidget):
             self.setWindowTitle(f"{suggested_name(document)}{' •' * document.modified} – pmviz")
             self.commands["undo"].setEnabled(document.history.canUndo())
             self.commands["redo"].setEnabled(document.history.canRedo())
-
-
-def _rename_sample(document: Document) -> None:
-    """A sample that is untouched takes the names that it has in the new language."""
-    path, scene = document.path, document.scene
-    if (
-        path
-        and is_bundled(path)
-        and not document.modified
-        and i18n.LANGUAGES.keys() & read_toml(path).keys()
-    ):
-        shown = {key: value for key, value in scene.given().items() if key in scene.DISPLAY}
-        document.saved = load_scene(path).replace(**shown)
-        document.change(document.saved)

@@ -213,9 +213,9 @@ class Monkey:
 
     def change_look(self):
         if self.random.random() < 0.6:
-            self.window.set_language(self.random.choice(["en", "zh"]))
+            self.window.appearance.set_language(self.random.choice(["en", "zh"]))
         else:
-            self.window.set_dark(self.random.random() < 0.5)
+            self.window.appearance.set_dark(self.random.random() < 0.5)
 
     def answer_whatever_opened(self):
         while popup := QApplication.activePopupWidget():

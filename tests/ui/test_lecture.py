@@ -174,11 +174,11 @@ def test_names_follow_the_language_in_place_but_never_over_a_what_if(window):
     window.files.open(bundled_lessons()["lesson-welcome"])
     settle(window)
     press(window, "PgDown", "PgDown")
-    window.set_language("zh")
+    window.appearance.set_language("zh")
     settle(window)
     assert (place(window), window.document.scene.states[0]) == ((1, 1), "雨")
     window.document.edit(start=[0.5, 0, 0.5])
-    window.set_language("en")
+    window.appearance.set_language("en")
     settle(window)
     assert window.document.scene.start.tolist() == [0.5, 0, 0.5]
 

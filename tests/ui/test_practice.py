@@ -175,7 +175,7 @@ def test_answers_outlive_a_change_of_language_and_a_close(open_window):
     window = open_window("exercise-forward")
     write(window, "0.4")
     QTest.keyClicks(QApplication.focusWidget(), "2")
-    window.set_language("zh")
+    window.appearance.set_language("zh")
     settle(window)
     assert marks(window) == {"alpha-1-1": "RIGHT", "alpha-1-2": "WRONG"}
     assert window.stage.sheet.title.text() == "前向算法"

@@ -93,12 +93,12 @@ def test_a_sample_has_chinese_names(name):
 def test_only_an_untouched_sample_is_renamed_with_the_language(open_window):
     window = open_window("weather")
     press(window, "PgDown")
-    window.set_language("zh")
+    window.appearance.set_language("zh")
     settle(window)
     document = window.document
     assert (document.scene.states[0], document.index, document.modified) == ("雨", 5, False)
     document.edit(start=[1, 0, 0])
-    window.set_language("en")
+    window.appearance.set_language("en")
     assert (document.scene.states[0], document.scene.start[0]) == ("雨", 1)
 
 
@@ -127,7 +127,7 @@ def test_a_second_chain_breaks_before_its_symbol(qapp):
 def test_the_largest_text_does_not_outgrow_the_window(open_window, language):
     settings().setValue("zoom", 1.6)
     window = open_window("dna")
-    window.set_language(language)
+    window.appearance.set_language(language)
     for kind in ("hmm", "gmm", "markov"):
         window.show_tab(kind)
         settle(window)
@@ -139,6 +139,6 @@ def test_the_largest_text_does_not_outgrow_the_window(open_window, language):
 def test_qts_own_menus_follow_the_language(open_window):
     window = open_window("dna")
     for code, word in (("zh", "复制"), ("en", "Copy")):
-        window.set_language(code)
+        window.appearance.set_language(code)
         menu = window.page.findChild(QLineEdit, "observations").createStandardContextMenu()
         assert any(word in action.text() for action in menu.actions())

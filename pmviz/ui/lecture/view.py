@@ -39,7 +39,7 @@ class LectureView(widgets.Surface):
         right = widgets.column(self._stack, self._footer(), gap=0)
         right.setStretch(0, 1)
         self.setLayout(widgets.row(self.contents, right, gap=0))
-        self.contents.setVisible(lecture.contents_open and not window.presenting)
+        self.contents.setVisible(lecture.contents_open and not window.appearance.presenting)
 
         self._ahead = QTimer(self, singleShot=True)
         self._building: Iterator[bool] | None = None
@@ -107,19 +107,20 @@ class LectureView(widgets.Surface):
         self._return = widgets.button(tr("Back to the script (R)"), lecture.return_to_script, True)
         self._what_if = widgets.tool_button("sliders-horizontal", tr("What if? Show all controls"))
         self._what_if.clicked.connect(lecture.toggle_what_if)
-        toggle = tr("Leave full screen") if window.presenting else tr("Present full screen")
+        appearance = window.appearance
+        toggle = tr("Leave full screen") if appearance.presenting else tr("Present full screen")
         tools = [
             widgets.tool_button("list-numbers", tr("Contents"), self.toggle_contents),
             widgets.tool_button("caret-left", tr("Back"), lambda: lecture.move(-1)),
             self.next,
             self._what_if,
             widgets.tool_button(
-                "corners-in" if window.presenting else "corners-out",
+                "corners-in" if appearance.presenting else "corners-out",
                 toggle,
-                lambda: window.present(not window.presenting),
+                lambda: appearance.present(not appearance.presenting),
             ),
         ]
-        if window.presenting:  # the room belongs to the slide
+        if appearance.presenting:  # the room belongs to the slide
             for tool in tools:
                 tool.setIconSize(tool.iconSize() * 0.65)
             self._place.setFont(theme().font(11))

@@ -117,7 +117,7 @@ def test_the_microphone_closes_when_the_screen_stops_saying_so(user, leave):
 def test_listening_survives_a_rebuild(user):
     user.press("Listen")
     user.say(clip(8))
-    user.window.set_dark(True)
+    user.window.appearance.set_dark(True)
     user.say(clip(3))
     assert user.view.live.isVisible()
     assert user.view.headline.text == "83"
