@@ -13,13 +13,11 @@ from pmviz.ui import widgets
 from pmviz.ui.canvas import Canvas, Drag, PointView, add_data_controls
 from pmviz.ui.canvas.data_controls import SHAPES
 from pmviz.ui.charts import Chart
-from pmviz.ui.controls import Controls, only
+from pmviz.ui.controls import Controls, When, only
 from pmviz.ui.document import Document
 from pmviz.ui.facts import Facts
 from pmviz.ui.tabs.density import counting, fitting
 from pmviz.ui.tabs.density.surface import Surface
-
-When = Callable[[DensityScene], bool]
 
 
 class DensityView(PointView):
