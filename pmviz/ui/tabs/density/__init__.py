@@ -1,6 +1,5 @@
 """The Density tab: samples along an axis, and the estimate that rises from them."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
