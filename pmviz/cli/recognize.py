@@ -1,7 +1,9 @@
 """pmviz recognize"""
 
+import os
 import sys
 from argparse import Namespace
+from glob import glob
 from pathlib import Path
 
 from pmviz.cli import BAD_INPUT
@@ -14,7 +16,7 @@ from pmviz.speech.recognition import digit_string, recognise
 def run(arguments: Namespace) -> int:
     voice = choose_voice(arguments.language, arguments.model)
     code = 0
-    for file in arguments.files:
+    for file in [file for name in arguments.files for file in _expanded(name)]:
         try:
             words = recognise(voice, read_sound(Path(file)))
         except InputError as error:
@@ -23,3 +25,8 @@ def run(arguments: Namespace) -> int:
         else:
             print(f"{file}\t{digit_string(words)}", flush=True)
     return code
+
+
+def _expanded(name: str) -> list[str]:
+    """Windows shells leave *.wav to the program."""
+    return [name] if os.path.lexists(name) else sorted(glob(name)) or [name]  # noqa: PTH207

@@ -4,7 +4,8 @@ import sys
 import numpy as np
 import pytest
 
-from pmviz.resources import ASSETS
+from pmviz.cli import main
+from pmviz.resources import ASSETS, SAMPLES
 from tests.support.sounds import clip, clip_path, encoded, m4a, recognize, spoken
 
 
@@ -104,3 +105,8 @@ def test_it_starts_without_the_slow_libraries():
     path = clip_path(3, "zh-gcin3")
     words = [sys.executable, "-c", script, "recognize", path, "--language", "zh"]
     assert subprocess.check_output(words, encoding="utf-8").splitlines() == [f"{path}\t3", "set()"]
+
+
+def test_a_wildcard_that_the_shell_left_is_expanded(capsys):
+    assert main(["recognize", str(SAMPLES / "clips/en-allison-[12].wav"), "--language", "en"]) == 0
+    assert [line[-2:] for line in capsys.readouterr().out.splitlines()] == ["\t1", "\t2"]
