@@ -56,6 +56,7 @@ class HmmView(View):
         self.animate(moment, self._travel)
 
     def show_unsolved(self, scene: HmmScene) -> None:
+        self.editor.show_values_as(scene.values or "raw")
         """The model can still be seen and edited."""
         self.trellis.show_sight(None)
         self.side.facts.show_rows([])
