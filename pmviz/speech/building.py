@@ -17,7 +17,7 @@ from pmviz.speech.alignment import (
     split,
 )
 from pmviz.speech.augment import bend, change_tempo, ending, made_up_word
-from pmviz.speech.discriminative import BATCH, sharpen
+from pmviz.speech.discriminative import BATCH, part_way, sharpen
 from pmviz.speech.endpoint import find_words
 from pmviz.speech.segmentation import Recording, cut_at_pauses, cut_by_alignment
 from pmviz.speech.sound import Sound
@@ -27,7 +27,7 @@ from pmviz.speech.voice import DIGITS, NO_DIGIT, NOISE, OTHER, Voice
 
 Progress = Callable[[float], object]  # called with the share done, from 0 to 1
 
-MOST_MADE_UP = 2000
+MOST_MADE_UP = 2500
 SAME_BACKWARDS = ("6", "9")  # near enough
 
 
@@ -40,14 +40,15 @@ class Plan:
     copies: int  # the most for one speaker's one word
     examples: int  # the most copies in all
     epochs: float
+    kept: float  # the share of discriminative training's change that stays
     bend: float
     detail: float  # what is left of the last coefficient when recognising
     doubt: float
 
 
 PLANS = {
-    "en": Plan(12, 6, 0.5, 8, copies=40, examples=13_000, epochs=1.7, bend=0.3, detail=1, doubt=0),
-    "zh": Plan(9, 4, 0.8, 0, copies=45, examples=13_000, epochs=2, bend=0.7, detail=0.5, doubt=0.7),
+    "en": Plan(12, 6, 0.5, 8, 40, 26_000, epochs=3, kept=0.8, bend=0.3, detail=1, doubt=-0.5),
+    "zh": Plan(9, 4, 0.8, 0, 45, 13_000, epochs=2, kept=1, bend=0.7, detail=0.5, doubt=0.7),
 }
 
 
@@ -77,9 +78,11 @@ def build(recordings: Sequence[Recording], language: str, progress: Progress) ->
     examples = _examples(takes + lone, noises, language, plan, rng, _part(progress, 0.1, 0.3))
     voice = _fit(examples, language, plan, rng, _part(progress, 0.3, 0.5))
     steps = round(plan.epochs * len(examples) / BATCH)
-    for step, sharper in enumerate(sharpen(voice, examples, steps, rng), 1):
+    likeliest = voice
+    for step, sharper in enumerate(sharpen(likeliest, examples, steps, rng), 1):
         voice = sharper
         progress(0.5 + 0.5 * step / steps)
+    voice = part_way(likeliest, voice, plan.kept)
     unused = [each.name for each in spoken if not cuts[each]]
     return Built(_finished(voice, plan), len(takes), unused)
 

@@ -45,6 +45,14 @@ def sharpen(
         yield voice
 
 
+def part_way(before: Voice, after: Voice, share: float) -> Voice:
+    """The Gaussians moved only part of the way, which suits strangers better than all of it."""
+    old, new = before.emission, after.emission
+    means = new.means + (1 - share) * (old.means - new.means)
+    variances = new.variances * (old.variances / new.variances) ** (1 - share)
+    return replace(after, emission=Mixture(new.weights, means, variances, new.floor))
+
+
 def _contest(
     voice: Voice, chain: Chain, batch: Sequence[Example], observations: Floats
 ) -> tuple[Floats, Ints, Ints]:
