@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from pmviz.resources import SAMPLES
 from pmviz.session.kinds import KINDS, new_run, scene_type
 from pmviz.session.lesson import Slide, is_lesson, load_lesson
 from pmviz.session.scene_file import load_scene
+from tests.support.sounds import clip, clip_path, m4a
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -25,9 +27,7 @@ def blocks(language):
     return [block for page in PAGES for block in pattern.findall(text_of(page))]
 
 
-COMMANDS = [
-    line for block in blocks("sh") for line in block.splitlines() if line.startswith("pmviz ")
-]
+COMMANDS = [re.findall(r"^pmviz .*", block, re.MULTILINE) for block in blocks("sh")]
 
 
 @pytest.mark.parametrize("number", range(len(blocks("toml"))))
@@ -41,14 +41,19 @@ def test_an_example_file_is_solved(number, tmp_path):
         assert new_run(load_scene(path)).solve().result()
 
 
-@pytest.mark.parametrize("line", COMMANDS)
-def test_an_example_command_runs(line, tmp_path, monkeypatch, capsys, qapp):
+@pytest.mark.parametrize("lines", list(filter(None, COMMANDS)), ids=lambda lines: lines[0])
+def test_the_example_commands_run(lines, tmp_path, monkeypatch, capsys, qapp):
     (tmp_path / "samples").symlink_to(SAMPLES)
+    (tmp_path / "my-takes").mkdir()
+    for digit in range(10):
+        shutil.copy(clip_path(digit, "zh-gcin5"), tmp_path / "my-takes" / f"{digit}_me_1.ogg")
+    (tmp_path / "call.m4a").write_bytes(m4a(clip(3, "zh-gcin5", 16000)))
     monkeypatch.chdir(tmp_path)
-    words = shlex.split(line, comments=True)[1:]
-    assert main(words) == 0
-    written = "-o" in words and Path(words[words.index("-o") + 1]).stat().st_size
-    assert written or capsys.readouterr().out
+    for line in lines:
+        words = shlex.split(line, comments=True)[1:]
+        assert main(words) == 0, line
+        printed = capsys.readouterr().out
+        assert Path(words[words.index("-o") + 1]).stat().st_size if "-o" in words else printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

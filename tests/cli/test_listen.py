@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -29,7 +30,9 @@ def hearing(audio, monkeypatch):
 def test_prints_each_digit_from_a_real_input_while_it_still_listens(room):
     command = [sys.executable, "-m", "pmviz", "listen", "--language", "en", "--seconds", "60"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=room.env, **pipes) as process:
+    # A test run that was started in the background would hand down an ignored SIGINT.
+    interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, env=room.env, preexec_fn=interruptible, **pipes) as process:
         try:
             assert any("Listening" in line for line in process.stderr)
             for digit in "72":

@@ -261,9 +261,8 @@ def main(actions=1000, seed=0):
             place = traceback.extract_tb(trace)[-1]
             faults[key := (kind, place.filename, place.lineno)] += 1
             if faults[key] == 1:
-                print(
-                    "\n".join(["after:", *monkey.recent, *traceback.format_exception(error)[-7:]])
-                )
+                lines = ["after:", *monkey.recent, *traceback.format_exception(error)[-7:]]
+                print("\n".join(lines), flush=True)
 
         sys.excepthook = record
         started = time.monotonic()

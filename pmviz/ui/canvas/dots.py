@@ -47,8 +47,8 @@ class Style:
         if self.labels is None:
             return np.full(len(which), grey, np.uint32)
         labels = self.labels[which]
-        table = np.append(packed(rgb_of(range(labels.max(initial=0) + 1))), grey)
-        return table.astype(np.uint32)[labels]
+        table = np.append(packed(rgb_of(range(labels.max(initial=0) + 1))), np.uint32(grey))
+        return table[labels]
 
 
 def rgb_of(roles: Iterable[Role]) -> Floats:
