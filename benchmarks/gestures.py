@@ -36,6 +36,7 @@ LEFT = Qt.MouseButton.LeftButton
 COLUMNS = ("Open", "Step", "Scrub", "Drag", "Refit", "Slider", "Tab", "Save", "Export")
 TURNS = 9
 FRAME = 1 / 60
+A_BREATH = 0.6  # seconds that a lecturer stays on a slide, at the least
 Event = Callable[[], object]
 
 
@@ -69,6 +70,14 @@ class Stopwatch(QObject):
             self.window.stage.view.finish_animation()
         self.turn()
 
+    def state(self) -> tuple[object, ...]:
+        document, lecture = self.window.document, self.window.lecture
+        return id(document.scene), document.index, lecture and (lecture.number, lecture.beat_number)
+
+    def pause(self, seconds: float) -> None:
+        end = time.perf_counter() + seconds
+        self.wait(lambda: time.perf_counter() > end)
+
     def answered(self) -> bool:
         window = self.window
         if window.in_lesson and window.lecture:
@@ -79,11 +88,13 @@ class Stopwatch(QObject):
         """With `whole`, the answer includes all work in the background, such as writing a file."""
         times, self.gesture = [], gesture
         for event in events:
-            start, self.painted = time.perf_counter(), False
+            start, before = time.perf_counter(), self.state()
             self.turn(event)
             self.wait(lambda: self.answered() and not (whole and working()))
             self.turn()
-            if self.painted or whole:  # a slider moved by less than a notch changes nothing
+            if (
+                whole or self.state() != before
+            ):  # a slider moved by less than a notch changes nothing
                 times.append(1e3 * (time.perf_counter() - start))
             self.rest()
         return median(times) if times else None
@@ -97,7 +108,7 @@ class Stopwatch(QObject):
             self.turn()
             if self.painted:
                 times.append(1e3 * (time.perf_counter() - start))
-            self.wait(lambda start=start: time.perf_counter() - start > FRAME)
+            self.pause(start + FRAME - time.perf_counter())
         self.rest()
         return median(times) if times else None
 
@@ -128,14 +139,14 @@ def steps(window: Window) -> Iterator[Event]:
 
 
 def drag(window: Window) -> Iterator[Event]:
-    """A point where there are points, and otherwise whatever lies in the middle of the picture."""
+    """A point, or the trellis."""
     picture = window.page.stage.view.picture
     canvases = [each for each in (picture, *picture.findChildren(Canvas)) if each.isVisible()]
     canvas = next((each for each in canvases if isinstance(each, Canvas)), None)
     if canvas is not None and canvas.data is not None and len(canvas.data):
         pixel = canvas.space.viewport.to_pixels(canvas.positions(canvas.data)[0])
         yield from stroke(canvas, QPoint(*np.rint(pixel).astype(int).tolist()), QPoint(5, 2))
-    else:
+    elif window.kind == "hmm":
         middle = picture.rect().center()
         widget = picture.childAt(middle) or picture
         yield from stroke(widget, widget.mapFrom(picture, middle), QPoint(5, 2))
@@ -170,6 +181,8 @@ def lesson_row(watch: Stopwatch) -> str:
         lecture = window.lecture
         while lecture.number < len(lecture.lesson.slides) - 1:
             before = lecture.number
+            if lecture.beat_number == 0:
+                watch.pause(A_BREATH)
             taken = watch.time(f"{path.stem}, slide {before + 1}", iter([key(window, "PgDown")]))
             if taken:
                 (within if lecture.number == before else onward).append(taken)

@@ -55,7 +55,7 @@ def list_corpus(folder: Path, language: str) -> list[Entry]:
         raise InputError(
             Text(
                 "{path} holds no recordings in the language “{language}”. Name them like "
-                "7_anna_1.wav, or list them in manifest.csv under the headings path and text.",
+                "7_me_1.wav, or list them in manifest.csv under the headings path and text.",
                 path=folder,
                 language=language,
             )

@@ -8,7 +8,6 @@ from pmviz.errors import InputError
 from pmviz.explain.latex import atoms
 from pmviz.explain.plain import plain
 from pmviz.i18n import Text
-from pmviz.io.picture import read_picture
 from pmviz.session.fields import Words, local_path
 
 MAX_FORMULA_LENGTH = 600
@@ -37,6 +36,8 @@ def check_card(card: Words, folder: Path) -> None:
 
 
 def card_picture(name: str, folder: Path) -> bytes:
+    from pmviz.io.picture import read_picture  # its XML library is slow to import
+
     return read_picture(local_path(name, folder))
 
 

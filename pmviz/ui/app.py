@@ -6,7 +6,6 @@ import logging
 import sys
 import threading
 from importlib import import_module
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -86,7 +85,8 @@ def load_ahead() -> None:
     """Import in the background what a tab would otherwise wait for at its first use."""
     load_symbols()
     modules = [f"pmviz.{part}.{kind}" for kind in KINDS for part in ("session.topics", "ui.tabs")]
-    for module in (*modules, "scipy.linalg", "scipy.spatial", "chardet", "scipy.signal"):
+    modules += ["pmviz.ui.lecture.view", "chardet", "scipy.linalg", "scipy.spatial", "scipy.signal"]
+    for module in modules:
         if not threading.main_thread().is_alive():
             return
         import_module(module)
@@ -102,6 +102,8 @@ def guard(window: "Window") -> None:
         if issubclass(kind, KeyboardInterrupt):
             window.close()
             return
+        from logging.handlers import RotatingFileHandler
+
         sys.__excepthook__(kind, error, trace)
         log_file.parent.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(log_file, maxBytes=2**20, backupCount=1, encoding="utf-8")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import (
@@ -32,7 +33,6 @@ from pmviz.ui.files import Files, suggested_name
 from pmviz.ui.key_sheet import KeySheet
 from pmviz.ui.lecture.lecture import Lecture
 from pmviz.ui.lecture.library import Library
-from pmviz.ui.lecture.view import LectureView
 from pmviz.ui.page import Page
 from pmviz.ui.pictures import without_tools
 from pmviz.ui.pin import Pinboard
@@ -41,6 +41,9 @@ from pmviz.ui.settings import settings
 from pmviz.ui.stage import Stage
 from pmviz.ui.theme import apply_theme, theme
 from pmviz.ui.top_bar import TopBar
+
+if TYPE_CHECKING:
+    from pmviz.ui.lecture.view import LectureView
 
 _LEAST_SIZE = (960, 540)
 
@@ -121,6 +124,8 @@ class Window(QWidget):
         if self.lecture is None:
             return
         if self.slides is None:
+            from pmviz.ui.lecture.view import LectureView
+
             self.slides = LectureView(self.lecture, self)
             self._stack.addWidget(self.slides)
         self.in_lesson = True

@@ -18,7 +18,7 @@ def few_copies(monkeypatch):
 def named_files(folder, speaker, digits=range(10)):
     for digit in digits:
         source = clip_path(digit, speaker)
-        shutil.copy(source, folder / f"{digit}_anna_1{source.suffix}")
+        shutil.copy(source, folder / f"{digit}_me_1{source.suffix}")
 
 
 def manifest(folder, speaker):
@@ -56,7 +56,7 @@ def test_a_folder_becomes_a_model_with_a_progress_bar(lay_out, speaker, options,
 
 def test_training_learns_the_labels_that_it_is_given(tmp_path, capsys):
     for digit in range(10):
-        shutil.copy(clip_path(digit), tmp_path / f"{9 - digit}_anna.wav")
+        shutil.copy(clip_path(digit), tmp_path / f"{9 - digit}_me.wav")
     assert train(tmp_path) == 0
     assert heard_with(capsys, tmp_path / "my.voice", "en-allison") == "9876543210"
 
@@ -82,11 +82,11 @@ def test_bad_and_silent_files_are_named_and_the_rest_are_learned(tmp_path, capsy
 
 def test_a_recording_is_never_overwritten_by_the_model(tmp_path, capsys):
     named_files(tmp_path, "en-allison", [1])
-    assert train(tmp_path, "--adapt", output="1_anna_1.wav") == 2
+    assert train(tmp_path, "--adapt", output="1_me_1.wav") == 2
     assert "is not a voice file" in capsys.readouterr().err
-    assert (tmp_path / "1_anna_1.wav").read_bytes() == clip_path(1).read_bytes()
+    assert (tmp_path / "1_me_1.wav").read_bytes() == clip_path(1).read_bytes()
 
 
 def test_an_empty_folder_says_how_to_name_the_files(tmp_path, capsys):
     assert train(tmp_path) == 2
-    assert "7_anna_1.wav" in capsys.readouterr().err
+    assert "7_me_1.wav" in capsys.readouterr().err
