@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -53,7 +54,8 @@ def in_background(
     """
     future: Future = (_queue if in_order else _pool).submit(work)
 
-    def deliver() -> None:
+    # It is handed the future: a cycle between the two would keep a large result alive.
+    def deliver(future: Future) -> None:
         _undelivered.discard(future)
         if not isValid(owner):
             return
@@ -64,10 +66,10 @@ def in_background(
             done(future.result())
 
     if patience and wait([future], patience).done:
-        deliver()
+        deliver(future)
     else:
         _undelivered.add(future)
-        future.add_done_callback(lambda _: _courier.call.emit(deliver))
+        future.add_done_callback(lambda ended: _courier.call.emit(partial(deliver, ended)))
 
 
 def finish_writing() -> None:

@@ -14,7 +14,7 @@ from pmviz.ui.document import Document
 from pmviz.ui.settings import settings
 
 RECENT_SECONDS = 3
-_POLL_MS = 33
+_POLL_MS = 45
 _ECHO_SECONDS = 0.3
 
 

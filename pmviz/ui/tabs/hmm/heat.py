@@ -120,7 +120,7 @@ def _draw_path(ink: Ink, grid: Grid, states: Ints, times: range, role: int | str
     ink.lines(lines, colour(role), 2 if len(turns) < 80 else 1 / theme().scale, role != "text")
 
 
-@lru_cache(4)
+@lru_cache(2)  # the trellis and its overview; each keeps its whole table alive
 def _map(sheet: Sheet, times: range, pixels: int, look: Theme) -> QImage:
     states = sheet.logs.shape[1]
     shares = np.exp(sheet.log_shares(binned(times, pixels, states))).mean(axis=1).T
