@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _SWITCH_SECONDS = 0.0005
 _COLLECT_MS = 2000
+_M_ARENA_MAX = -8
 _log = logging.getLogger("pmviz")
 
 
@@ -37,6 +38,8 @@ def application() -> QApplication:
     app = QApplication.instance()
     if not isinstance(app, QApplication):
         qInstallMessageHandler(_qt_said)
+        if libc := _glibc():
+            libc.mallopt(_M_ARENA_MAX, 1)  # with a heap for each worker, freed memory piles up
         app = QApplication(["pmviz"])
         app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
     return app
@@ -141,9 +144,14 @@ def share_time_with_workers(window: "Window") -> None:
 
 def free_memory() -> None:
     gc.collect()
-    # glibc keeps whatever each worker once used, unless it is asked to give it back.
-    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+    # glibc keeps what was once used, unless it is asked to give it back.
+    if libc := _glibc():
         libc.malloc_trim(0)
+
+
+def _glibc() -> ctypes.CDLL | None:
+    libc = ctypes.CDLL(None) if sys.platform == "linux" else None
+    return libc if hasattr(libc, "malloc_trim") else None
 
 
 def _qt_said(kind: QtMsgType, context: object, message: str) -> None:

@@ -198,7 +198,7 @@ class _Iteration:
             partial(self._spread, k, d, e),
             tr("Weigh each squared distance from the new mean by its γ, and average."),
             self._maximised(k),
-            negligible=THREE_DECIMALS * float(spreads[[d, e]].prod() ** 0.5),
+            negligible=THREE_DECIMALS * float((spreads[[d, e]] ** 0.5).prod()),
         )
 
     def _maximised(self, k: int) -> Step:
