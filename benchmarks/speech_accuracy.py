@@ -1,4 +1,4 @@
-"""python -m benchmarks.speech_accuracy CORPUS [SYNTHETIC]: the recogniser on strangers.
+"""python -m benchmarks.speech_accuracy CORPUS SYNTHETIC: the recogniser on strangers.
 
 Each fold builds a voice as `pmviz train` does, without some speakers, words and noises, and then
 recognises what was left out. A clip is right only if exactly its digit is heard.
@@ -120,9 +120,9 @@ def trials(fold: Fold) -> Iterator[Trial]:
         elif in_wrong_tone(clip):
             yield Trial(WRONG_TONE, clip)
         else:
-            noise = fold.noises[rng.integers(len(fold.noises))].sound
             yield Trial(CLEAN, clip)
-            yield Trial(NOISY, replace(clip, sound=in_noise(clip.sound, noise, rng)))
+            for noise in fold.noises:
+                yield Trial(NOISY, replace(clip, sound=in_noise(clip.sound, noise.sound, rng)))
     for noise in fold.noises:
         for start in range(0, int(noise.sound.seconds) - 1, 2):
             piece = noise.sound.between(start, start + 2)
@@ -245,12 +245,10 @@ def measure(folders: Sequence[Path], language: str) -> Iterator[str]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, metavar="CORPUS")
-    parser.add_argument("synthetic", type=Path, nargs="?", metavar="SYNTHETIC", help="in English")
+    parser.add_argument("folders", type=Path, nargs="+", metavar="FOLDER")
     parser.add_argument("--language", choices=LANGUAGES)
     arguments = parser.parse_args()
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
     for spoken in [arguments.language] if arguments.language else LANGUAGES:
-        extra = [arguments.synthetic] if arguments.synthetic and spoken == "en" else []
-        for line in measure([arguments.corpus, *extra], spoken):
+        for line in measure(arguments.folders, spoken):
             print(line, flush=True)

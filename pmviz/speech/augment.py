@@ -2,15 +2,35 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from pmviz.models.arrays import Floats
 from pmviz.speech.endpoint import MARGIN
-from pmviz.speech.features import SETTINGS
+from pmviz.speech.features import PITCH_COLUMNS, SETTINGS
 from pmviz.speech.mfcc import dct_matrix
 from pmviz.speech.periodicity import LENGTH, STEP, measure
 from pmviz.speech.sound import RATE, Sound
+
+
+class Limits(NamedTuple):
+    """How far a copy may go. The first three are the logs of factors."""
+
+    pitch: float
+    formants: float
+    tempo: float
+    consonant_db: float  # they are turned down by up to this
+    trim_db: tuple[tuple[float, float], float]  # below the peak: least at the start and end; most
+    cut_off: float  # the share of the copies that stop in the middle of the vowel
+
+
+# In Mandarin, little but the first consonant tells 1 from 7, 2 from 4, or 8 from 3, so it is
+# spared. The end of a word says little, and the few speakers leave more voices to be imagined.
+LIMITS = {
+    "en": Limits(0.2, 0.12, 0.3, consonant_db=20, trim_db=((6, 6), 40), cut_off=0),
+    "zh": Limits(0.26, 0.18, 0.45, consonant_db=8, trim_db=((25, 10), 45), cut_off=0.2),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,19 +40,27 @@ class Copy:
 
 
 def vary(
-    word: Sound, noises: Sequence[Sound], rng: np.random.Generator, strangeness: float = 1
+    word: Sound,
+    language: str,
+    noises: Sequence[Sound],
+    rng: np.random.Generator,
+    strangeness: float = 1,
 ) -> Copy:
     """`strangeness` is 1 for a new speaker, and nearer 0 for the same one on another day."""
-    speed = np.exp(strangeness * rng.uniform(-0.2, 0.2))
-    formants = np.exp(strangeness * rng.uniform(-0.12, 0.12))
+    limits = LIMITS[language]
+    speed = np.exp(strangeness * rng.uniform(-0.2, limits.pitch))
+    formants = np.exp(strangeness * rng.uniform(-0.12, limits.formants))
     samples = change_tempo(
-        word.samples - word.samples.mean(), np.exp(rng.uniform(-0.25, 0.3)) / speed
+        word.samples - word.samples.mean(), np.exp(rng.uniform(-0.25, limits.tempo)) / speed
     )
-    samples = _scale_consonants(samples, strangeness * rng.triangular(-20, 0, 10))
+    if limits.cut_off and rng.random() < limits.cut_off:
+        samples = samples[: 1 + _moment(samples**2, rng.uniform(0.5, 0.9))]
+    samples = _scale_consonants(samples, strangeness * rng.triangular(-limits.consonant_db, 0, 10))
     samples = _replay(samples, speed, rng, strangeness)
+    samples = _dull_ending(samples, strangeness * rng.triangular(-30, 0, 6), rng)
     level = measure(samples)[0]
     trimmed = rng.random() < 0.35
-    before, after = level.max() - (rng.uniform(6, 40, 2) if trimmed else np.full(2, 18))
+    before, after = level.max() - (rng.uniform(*limits.trim_db) if trimmed else np.full(2, 18))
     first = np.flatnonzero(level > before)[0] * STEP
     last = np.flatnonzero(level > after)[-1] * STEP + LENGTH
     power = float(np.mean(samples[first:last] ** 2))
@@ -65,13 +93,18 @@ def bend(vectors: Floats, rng: np.random.Generator, spread: float) -> Floats:
     return bent
 
 
+def with_tone_of(vectors: Floats, other: Floats) -> Floats:
+    """The same sounds at another word's pitch, as a learner may say them."""
+    rows = np.linspace(0, len(other) - 1, len(vectors)).astype(int)
+    return np.hstack([vectors[:, :-PITCH_COLUMNS], other[rows, -PITCH_COLUMNS:]])
+
+
 def made_up_word(first: Sound, second: Sound, rng: np.random.Generator) -> Sound:
     """The beginning of one word and the end of another, joined inside their vowels."""
     halves = []
     for word in (first, second):
         samples = word.samples - word.samples.mean()
-        energy = np.cumsum(samples**2)
-        middle = np.searchsorted(energy, energy[-1] * rng.uniform(0.15, 0.6))
+        middle = _moment(samples**2, rng.uniform(0.15, 0.6))
         halves.append(np.split(samples / np.abs(samples).max(), [middle]))
     return Sound(np.concatenate([halves[0][0], halves[1][1]]), RATE)
 
@@ -123,12 +156,29 @@ def change_tempo(samples: Floats, tempo: float) -> Floats:
     return result[hop:]
 
 
+def _moment(energies: Floats, share: float) -> int:
+    """The sample by which this share of the energy is spent."""
+    spent = np.cumsum(energies)
+    return int(np.searchsorted(spent, spent[-1] * share))
+
+
 def _scale_consonants(samples: Floats, gain_db: float) -> Floats:
     """Turn the weak parts up or down, as speakers, noise gates and automatic gain all do."""
     level = measure(np.pad(samples, LENGTH // 2))[0]
     weakness = np.clip((level.max() - level - 6) / 14, 0, 1)
     gains = 10 ** (gain_db * weakness / 20)
     return samples * np.interp(np.arange(len(samples)) / STEP, np.arange(len(gains)), gains)
+
+
+def _dull_ending(samples: Floats, gain_db: float, rng: np.random.Generator) -> Floats:
+    """As a voice dies away, its high harmonics go first."""
+    hz = np.fft.rfftfreq(len(samples), 1 / RATE)
+    cutoff = 400 * 5 ** rng.random()
+    high = np.fft.irfft(np.fft.rfft(samples) * hz**4 / (hz**4 + cutoff**4), len(samples))
+    effort = np.abs(samples) ** 1.5
+    start, end = _moment(effort, rng.uniform(0.1, 0.8)), _moment(effort, 0.98)
+    gains_db = np.interp(np.arange(len(samples)), [start, end + 1], [0, gain_db])
+    return samples + (10 ** (gains_db / 20) - 1) * high
 
 
 def _replay(samples: Floats, speed: float, rng: np.random.Generator, strangeness: float) -> Floats:
@@ -138,7 +188,7 @@ def _replay(samples: Floats, speed: float, rng: np.random.Generator, strangeness
     spectrum = np.zeros(new_size // 2 + 1, complex)
     shared = min(size, new_size) // 2 + 1
     spectrum[:shared] = np.fft.rfft(samples, size)[:shared]
-    spectrum *= _microphone(len(spectrum), rng, 3 * strangeness)
+    spectrum *= _microphone(len(spectrum), rng, 4.5 * strangeness)
     if rng.random() < 0.35:
         echo = _burst(rng, rng.uniform(0.15, 0.7), colour_db=1)
         echo *= 10 ** (-rng.uniform(0, 15) / 20) / np.linalg.norm(echo)

@@ -16,8 +16,8 @@ from pmviz.speech.alignment import (
     restart,
     split,
 )
-from pmviz.speech.augment import bend, change_tempo, made_up_word
-from pmviz.speech.discriminative import BATCH, Schedule, sharpen
+from pmviz.speech.augment import bend, change_tempo, made_up_word, with_tone_of
+from pmviz.speech.discriminative import BATCH, sharpen
 from pmviz.speech.endpoint import find_words
 from pmviz.speech.segmentation import Recording, cut_at_pauses, cut_by_alignment
 from pmviz.speech.sound import Sound
@@ -27,8 +27,8 @@ from pmviz.speech.voice import DIGITS, NO_DIGIT, NOISE, OTHER, Voice
 
 Progress = Callable[[float], object]  # called with the share done, from 0 to 1
 
+EPOCHS = 2.5
 MOST_MADE_UP = 2500
-SYNTHETIC_WEIGHT = 0.3
 CONNECTED_WEIGHT = 0.25
 CONNECTED_TEMPO = 0.75  # in a string, "eight" is as brief as the vowel of a lone "six"
 SAME_BACKWARDS = ("6", "9")  # near enough
@@ -36,33 +36,29 @@ SAME_BACKWARDS = ("6", "9")  # near enough
 
 @dataclass(frozen=True)
 class Plan:
-    topology: Topology
-    states: int
-    mixtures: int
     floor_share: float
     other_models: int
     copies: int  # the most for one speaker's one word
     examples: int  # the most copies in all
+    synthetic_weight: float
+    wrong_tones: float  # the share of the copies that get another word's pitch
     bend: float
-    epochs: float
-    schedule: Schedule
     detail: float  # what is left of the last coefficient when recognising
     doubt: float
+    topology: Topology = Topology.SKIPS
+    states: int = 12
+    mixtures: int = 4
 
 
-# Mandarin has few speakers, so its models are smaller and wider, and are sharpened less.
 PLANS = {
     "en": Plan(
-        Topology.SKIPS, states=12, mixtures=4, floor_share=0.5, other_models=12,
-        copies=40, examples=33_000, bend=0.4, epochs=2.5,
-        schedule=Schedule(scale=50, rate=0.02, variance_rate=0.02, transform_rate=0.0016, shift=0),
-        detail=1, doubt=0.1,
+        floor_share=0.5, other_models=12, copies=40, examples=33_000, synthetic_weight=0.3,
+        wrong_tones=0, bend=0.4, detail=1, doubt=0,
     ),
+    # In Mandarin, a model of other words takes the digits of unusual voices for its own.
     "zh": Plan(
-        Topology.LEFT_TO_RIGHT, states=7, mixtures=4, floor_share=1, other_models=0,
-        copies=75, examples=13_000, bend=0.9, epochs=2.5,
-        schedule=Schedule(scale=150, rate=0.02, variance_rate=0.006, transform_rate=0, shift=0.5),
-        detail=0.5, doubt=0.2,
+        floor_share=0.7, other_models=0, copies=75, examples=28_000, synthetic_weight=0.1,
+        wrong_tones=0.15, bend=0.55, detail=0.7, doubt=0.2,
     ),
 }  # fmt: skip
 
@@ -80,7 +76,7 @@ def build(recordings: Sequence[Recording], language: str, progress: Progress) ->
     noises = [each.sound.at_rate() for each in recordings if not each.words]
     cuts = _cut([each for each in recordings if each.words], language, plan, rng)
     takes = [
-        replace(take, weight=SYNTHETIC_WEIGHT) if "synthetic" in each.source.lower() else take
+        replace(take, weight=plan.synthetic_weight) if "synthetic" in each.source.lower() else take
         for each, cut in cuts.items()
         for take in cut
         if take.word != OTHER or plan.other_models
@@ -88,8 +84,8 @@ def build(recordings: Sequence[Recording], language: str, progress: Progress) ->
     progress(0.1)
     examples = _examples(takes, noises, language, plan, rng, _part(progress, 0.1, 0.3))
     voice = _fit(examples, language, plan, rng, _part(progress, 0.3, 0.5))
-    steps = round(plan.epochs * len(examples) / BATCH)
-    for step, sharper in enumerate(sharpen(voice, examples, steps, plan.schedule, rng), 1):
+    steps = round(EPOCHS * len(examples) / BATCH)
+    for step, sharper in enumerate(sharpen(voice, examples, steps, rng), 1):
         voice = sharper
         progress(0.5 + 0.5 * step / steps)
     unused = [each.name for each, cut in cuts.items() if not cut]
@@ -155,6 +151,10 @@ def _examples(
         for copy in varied(take, language, count, rng, noises):
             examples.append(Example(bend(copy.vectors, rng, plan.bend), copy.word))
         progress(index / len(takes))
+    swaps = int(plan.wrong_tones * len(examples))
+    for index, other in rng.integers(len(examples), size=(swaps, 2)):
+        own = examples[index]
+        examples[index] = Example(with_tone_of(own.vectors, examples[other].vectors), own.word)
     for sound in _made_up_words(takes, rng):
         examples += varied(Take(sound, OTHER), language, 1, rng, noises)
     events = [Take(word.sound, NOISE) for noise in noises for word in find_words(noise)]
@@ -167,7 +167,7 @@ def _examples(
 def _made_up_words(takes: Sequence[Take], rng: np.random.Generator) -> Iterator[Sound]:
     """A corpus has a few dozen other words and a language thousands, so more are made of them."""
     # Part of "oh" would pass for all of it.
-    takes = [take for take in takes if take.weight == 1 and take.word != "oh"]
+    takes = [take for take in takes if take.is_real_and_alone and take.word != "oh"]
     others = [take.sound for take in takes if take.word == OTHER]
     for _ in range(min(8 * len(others), MOST_MADE_UP)):
         other, take = others[rng.integers(len(others))], takes[rng.integers(len(takes))]

@@ -1,11 +1,12 @@
 """Minimum classification error training (Juang and Katagiri, 1992).
 
 Maximum likelihood fits each word by itself. This then moves the Gaussians and the transform so
-that the right word's best path beats the best wrong one: it descends log(1 + exp(1 − lead/scale)).
+that the right word's best path leads the best wrong one, by descending
+log(1 + exp(1 − lead / SAFE_LEAD)).
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
@@ -15,21 +16,17 @@ from scipy.sparse import csr_array
 from pmviz.models.arrays import Floats, Ints
 from pmviz.models.hmm import Mixture, viterbi_batch
 from pmviz.models.hmm.logs import log, shares
+from pmviz.speech.augment import bend
 from pmviz.speech.takes import Example
 from pmviz.speech.voice import DIGITS, NO_DIGIT, Voice
 
 BATCH = 64
 SETTLING = 0.15  # the share of the steps that are left out of the average
 FILLER_WEIGHT = 0.5  # accepting another word is not as bad as losing a digit
-
-
-@dataclass(frozen=True)
-class Schedule:
-    scale: float  # a lead, in log probability, that counts as safe
-    rate: float  # standard deviations that a mean moves in a step
-    variance_rate: float
-    transform_rate: float
-    shift: float  # each example is moved at random by about this many deviations
+SAFE_LEAD = 50  # in log probability
+RATE = 0.02  # standard deviations that a mean moves in a step; a log variance moves as far
+TRANSFORM_RATE = 0.0016
+BEND = 0.4  # an example is a little different each time, so that it is not learnt by heart
 
 
 class Slopes(NamedTuple):
@@ -41,15 +38,11 @@ class Slopes(NamedTuple):
 
 
 def sharpen(
-    voice: Voice,
-    examples: Sequence[Example],
-    steps: int,
-    schedule: Schedule,
-    rng: np.random.Generator,
+    voice: Voice, examples: Sequence[Example], steps: int, rng: np.random.Generator
 ) -> Iterator[Voice]:
     """After each step, the average of the voices so far, which suits strangers best."""
     average, skipped = voice, int(SETTLING * steps)
-    for step, latest in zip(range(steps), _descend(voice, examples, schedule, rng), strict=False):
+    for step, latest in zip(range(steps), _descend(voice, examples, rng), strict=False):
         average = _between(average, latest, 1 / max(1, step + 1 - skipped))
         yield average
 
@@ -84,7 +77,7 @@ def _totals(values: Floats, groups: Ints, count: int) -> Floats:
 
 
 def _descend(
-    start: Voice, examples: Sequence[Example], schedule: Schedule, rng: np.random.Generator
+    start: Voice, examples: Sequence[Example], rng: np.random.Generator
 ) -> Iterator[Voice]:
     emission, size = start.emission, len(start.transform)
     turn = np.eye(size)  # follows the transform, so its inputs are all of one scale
@@ -94,21 +87,20 @@ def _descend(
     need = np.ones(len(examples))
     while True:
         chosen = rng.choice(len(examples), BATCH, p=need / need.sum())
-        batch = [examples[index].vectors for index in chosen]
+        batch = [bend(examples[index].vectors, rng, BEND) for index in chosen]
         lengths = np.array([len(vectors) for vectors in batch])
-        shifts = np.repeat(rng.normal(0, schedule.shift, (BATCH, size)), lengths, axis=0)
-        inputs = np.vstack(batch) @ start.transform + shifts
+        inputs = np.vstack(batch) @ start.transform
         observations = inputs @ turn
         leads, right, wrong = _contest(start, emission.scores(observations), lengths, said[chosen])
-        errors = 0.5 + 0.5 * np.tanh((1 - leads / schedule.scale) / 2)
+        errors = 0.5 + 0.5 * np.tanh((1 - leads / SAFE_LEAD) / 2)
         errors[said[chosen] == NO_DIGIT] *= FILLER_WEIGHT
         weights = np.repeat(np.minimum(errors / need[chosen], 2), lengths)
         need[chosen] = np.clip(2 * errors, 0.1, 1)
         slope = slopes(emission, observations, right, wrong, weights)
-        moves = schedule.rate * for_means.step(slope.means) * np.sqrt(emission.variances)
-        widening = np.exp(schedule.variance_rate * for_variances.step(slope.log_variances))
+        moves = RATE * for_means.step(slope.means) * np.sqrt(emission.variances)
+        widening = np.exp(RATE * for_variances.step(slope.log_variances))
         emission = Mixture(emission.weights, emission.means + moves, emission.variances * widening)
-        turn += schedule.transform_rate * for_turn.step(inputs.T @ slope.observations)
+        turn += TRANSFORM_RATE * for_turn.step(inputs.T @ slope.observations)
         yield replace(start, emission=emission, transform=start.transform @ turn)
 
 

@@ -25,6 +25,10 @@ class Take:
     speaker: str = ""
     weight: float = 1  # how much of the training it deserves, beside a real word said alone
 
+    @property
+    def is_real_and_alone(self) -> bool:
+        return self.weight == 1
+
 
 @dataclass(frozen=True, eq=False)
 class Example:
@@ -51,8 +55,9 @@ def varied(
     noises: Sequence[Sound] = (),
     strangeness: float = 1,
 ) -> Iterator[Example]:
+    word = take.sound.at_rate().between(0, MAX_WORD_SECONDS)
     for _ in range(count):
-        copy = vary(take.sound.at_rate().between(0, MAX_WORD_SECONDS), noises, rng, strangeness)
+        copy = vary(word, language, noises, rng, strangeness)
         yield example(Take(copy.sound, take.word), language, copy.warp)
 
 

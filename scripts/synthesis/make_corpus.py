@@ -1,70 +1,91 @@
-"""Make a training folder of English digits in many accents, and of words that are no digit.
+"""Make a training folder of synthetic speakers, who say the digits and, in English, other words.
 
-The recorded corpus is nearly all American, has no lone "oh", and has only twenty other words.
-Clips that are already in the folder are kept.
+The recorded corpus has seven speakers of Mandarin. Its English is nearly all American, and has no
+lone "oh" and only twenty other words. Speakers who are already in the folder are kept.
 """
 
 import argparse
 import csv
-from collections.abc import Iterator
-from itertools import chain, product
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, cycle, islice
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import english
+import espeak
+import kokoro
+import mandarin
+import numpy as np
 import soundfile
-import words
-from synthesisers import RATE, Kokoro, Speech, espeak, phonemes_of
+from prosody import Word
+from scipy.signal import resample_poly
+
+RATE = 8000
 
 
-class Clip(NamedTuple):
+class Speaker(NamedTuple):
     name: str
-    text: str
-    speaker: str
-    speech: Speech
+    language: str
+    labels: list[str]  # a digit, "oh" or "yao"; anything else is another word
+    speak: Callable[[], list[np.ndarray]]
+    rate: int
 
 
-def accents(kokoro: Kokoro) -> Iterator[Clip]:
-    rng = Random(0)
+def mandarin_speakers(voice: kokoro.Kokoro) -> Iterator[Speaker]:
+    for turn in range(160):
+        rng = Random(turn)
+        words = {name: mandarin.digit(name, rng) for name in mandarin.PRONUNCIATIONS}
+        yield _kokoro_speaker(voice, "zh", turn, words, accent="z")
+
+
+def english_speakers(voice: kokoro.Kokoro) -> Iterator[Speaker]:
+    common = cycle(english.COMMON_WORDS.split())
     for turn in range(110):
-        speaker = f"kokoro-{turn}"
-        for word, sounds in words.PRONUNCIATIONS.items():
-            phonemes = "".join(rng.choice(variants.split()) for variants in sounds)
-            yield Clip(f"{word}_kokoro_{turn}", word, speaker, kokoro.say(phonemes, rng))
-        for number in range(4):
-            parts = tuple(rng.choice(part.split()) for part in words.SYLLABLE)
-            if parts not in words.NEAR_DIGITS:
-                speech = kokoro.say("{}ˈ{}{}".format(*parts), rng)
-                yield Clip(f"made-up_{turn}_{number}", "", speaker, speech)
+        rng = Random(turn)
+        words = {name: english.digit(name, rng) for name in english.PRONUNCIATIONS}
+        words |= {f"made-up-{number}": english.made_up_word(rng) for number in range(4)}
+        words |= {text: english.common_word(text, rng) for text in islice(common, 5)}
+        yield _kokoro_speaker(voice, "en", turn, words, accent="")
 
 
-def common_words(kokoro: Kokoro) -> Iterator[Clip]:
-    rng = Random(1)
-    for turn, word in product(range(3), words.COMMON_WORDS.split()):
-        phonemes = phonemes_of(word, rng.choice(["en-us", "en-gb"]))
-        yield Clip(f"{word}_{turn}", "", f"kokoro-{word}", kokoro.say(phonemes, rng))
+def foreign_readers() -> Iterator[Speaker]:
+    names = list(english.PRONUNCIATIONS)
+    for turn in range(60):
+        rng = Random(turn)
+        speak = partial(espeak.say, [english.spelt_digit(name, rng) for name in names], turn)
+        yield Speaker(f"espeak-{turn}", "en", names, speak, espeak.RATE)
 
 
-def foreign_readers() -> Iterator[Clip]:
-    rng = Random(0)
-    for turn, (place, word) in product(range(60), enumerate(words.PRONUNCIATIONS)):
-        language = rng.choice([*words.SPELLINGS, *words.FOREIGN_SPELLINGS])
-        text = rng.choice(words.SPELLINGS[language].split()[place].split("|"))
-        speech = espeak(text, language, rng)
-        yield Clip(f"{word}_espeak_{turn}", word, f"espeak-{turn}", speech)
+def _kokoro_speaker(
+    voice: kokoro.Kokoro, language: str, turn: int, words: dict[str, Word], accent: str
+) -> Speaker:
+    """A word is coloured by its neighbours, so each speaker has another order."""
+    labels = Random(turn).sample(list(words), len(words))
+    speak = partial(voice.say, [words[label] for label in labels], accent, turn)
+    return Speaker(f"kokoro-{language}-{turn}", language, labels, speak, kokoro.RATE)
+
+
+def record(speaker: Speaker, folder: Path) -> Iterator[list[str]]:
+    """Writes the speaker's clips, and gives their rows of the manifest."""
+    paths = [folder / f"{label}_{speaker.name}.flac" for label in speaker.labels]
+    if not all(path.exists() for path in paths):
+        for path, samples in zip(paths, speaker.speak(), strict=True):
+            slower = resample_poly(samples, RATE, speaker.rate)
+            soundfile.write(path, 0.9 * slower / np.abs(slower).max(), RATE)
+    for path, label in zip(paths, speaker.labels, strict=True):
+        text = label if label in english.PRONUNCIATIONS | mandarin.PRONUNCIATIONS else ""
+        yield [path.name, speaker.language, text, speaker.name, "synthetic"]
 
 
 def main(voices: Path, folder: Path) -> None:
-    kokoro = Kokoro(voices)
+    voice = kokoro.Kokoro(voices)
     folder.mkdir(parents=True, exist_ok=True)
-    rows = [["path", "language", "text", "speaker", "source"]]
-    for clip in chain(accents(kokoro), common_words(kokoro), foreign_readers()):
-        path = folder / f"{clip.name}.flac"
-        if not path.exists():
-            soundfile.write(path, clip.speech(), RATE)
-        rows.append([path.name, "en", clip.text, clip.speaker, "synthetic"])
+    speakers = chain(mandarin_speakers(voice), english_speakers(voice), foreign_readers())
+    rows = [row for speaker in speakers for row in record(speaker, folder)]
     with (folder / "manifest.csv").open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows(rows)
+        csv.writer(file).writerows([["path", "language", "text", "speaker", "source"], *rows])
 
 
 if __name__ == "__main__":

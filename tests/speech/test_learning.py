@@ -6,7 +6,6 @@ from pmviz.io.voice_file import bundled_voice
 from pmviz.models.hmm import Mixture
 from pmviz.speech.adaptation import adapt
 from pmviz.speech.alignment import Topology, word_chain
-from pmviz.speech.building import PLANS
 from pmviz.speech.discriminative import sharpen, slopes
 from pmviz.speech.endpoint import Utterance
 from pmviz.speech.recognition import recognise_word
@@ -53,8 +52,8 @@ def test_adapting_learns_a_strange_way_of_saying_a_digit_and_keeps_the_rest(take
 def test_discriminative_training_widens_the_lead_of_the_right_digit(takes):
     voice = bundled_voice("en")
     wrong = Take(takes[5].sound, "9")
-    schedule, rng = PLANS["en"].schedule, np.random.default_rng(0)
-    *_, sharper = sharpen(voice, [example(wrong, "en")], 4, schedule, rng)
+    rng = np.random.default_rng(0)
+    *_, sharper = sharpen(voice, [example(wrong, "en")], 4, rng)
     assert lead(sharper, wrong) > lead(voice, wrong) + 10
 
 

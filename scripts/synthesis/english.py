@@ -1,6 +1,19 @@
-"""What the synthetic voices say."""
+"""What the synthetic voices say in English."""
 
 from itertools import product
+from random import Random
+
+import espeak
+from prosody import Word
+
+# Falling, drifting down, level, asking and surprised.
+TUNES = [
+    (4, 4.2, 3.4, 2.4, 1.5),
+    (3.6, 3.4, 3, 2.6, 2.2),
+    (3, 3, 3, 3, 2.9),
+    (2.8, 2.7, 2.9, 3.6, 4.6),
+    (3.2, 4.3, 4, 2.5, 1.3),
+]
 
 # Each word is a row of sounds, and each sound has its variants; the first is the usual one.
 # A, I, O, Q, W and Y are Kokoro's diphthongs, and "-" is nothing.
@@ -15,7 +28,7 @@ PRONUNCIATIONS = {
     "6": ["s", "ˈɪ ˈi ˈi ˈe", "ks ks ks ks kəs ksə"],
     "7": ["s", "ˈɛ ˈe ˈæ", "v v v w b", "ən ɛn en ɪn n"],
     "8": ["ˈA ˈei ˈeː ˈɛɪ", "t t t tʰ tə ʔ"],
-    "9": ["n", "ˈI ˈai ˈɑɪ", "n n n nə ŋ"],
+    "9": ["n n nː", "ˈI ˈai ˈɑɪ", "n n nː nə ŋ"],
 }
 DIPHTHONGS = {"eɪ": "A", "aɪ": "I", "oʊ": "O", "əʊ": "Q", "aʊ": "W", "ɔɪ": "Y"}
 
@@ -66,3 +79,31 @@ still stop sure take talk tell test than thanks that the them then there they th
 those time try turn under up us use very visual walk was watch way we well what when where which
 who why will with word work wow yeah year yes yet you your
 """
+
+
+def digit(name: str, rng: Random) -> Word:
+    sounds = [variants.split() for variants in PRONUNCIATIONS[name]]
+    return _word("".join(rng.choice(own) if rng.random() < 0.75 else own[0] for own in sounds), rng)
+
+
+def made_up_word(rng: Random) -> Word:
+    parts = tuple(rng.choice(part.split()) for part in SYLLABLE)
+    return made_up_word(rng) if parts in NEAR_DIGITS else _word("{}ˈ{}{}".format(*parts), rng)
+
+
+def common_word(text: str, rng: Random) -> Word:
+    phonemes = espeak.phonemes_of(text, rng.choice(["en-us", "en-gb"]))
+    for pair, sign in DIPHTHONGS.items():
+        phonemes = phonemes.replace(pair, sign)
+    return _word(phonemes, rng)
+
+
+def spelt_digit(name: str, rng: Random) -> tuple[str, str]:
+    """The text and the language for eSpeak, which is a foreign one more often than not."""
+    language = rng.choice([*SPELLINGS, *FOREIGN_SPELLINGS])
+    spellings = dict(zip(PRONUNCIATIONS, SPELLINGS[language].split(), strict=True))
+    return rng.choice(spellings[name].split("|")), language
+
+
+def _word(phonemes: str, rng: Random) -> Word:
+    return Word(phonemes.replace("-", ""), rng.choice(TUNES))
