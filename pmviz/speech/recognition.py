@@ -9,9 +9,9 @@ import numpy as np
 from pmviz.i18n import Text
 from pmviz.models.arrays import Floats, Ints
 from pmviz.models.hmm import HMM, Viterbi
-from pmviz.speech.endpoint import Endpointer, Utterance, find_words
+from pmviz.speech.endpoint import PERIODIC, Endpointer, Utterance, find_words
 from pmviz.speech.features import LEAD, Features, extract
-from pmviz.speech.periodicity import loudest_level
+from pmviz.speech.periodicity import LENGTH, measure
 from pmviz.speech.sound import Sound
 from pmviz.speech.voice import NO_DIGIT, NOISE, Voice
 
@@ -20,6 +20,8 @@ FAINT_DB = 22
 DOUBTFUL_FAINT_DB = 12  # for a digit that hardly beats the filler: by less than CLEAR a frame
 CLEAR = 0.6
 FAINT_SECONDS = 10
+TAIL_DB = 4  # for a sound with no pitch just after a digit, such as the "t" of a slow "eight"
+TAIL_SECONDS = 1  # from the start of the digit
 
 
 class Refusal(Enum):
@@ -154,10 +156,16 @@ class Listener:
 class _Level:
     time: float
     db: float
+    voiced: bool
 
     @classmethod
     def of(cls, word: Heard) -> "_Level":
-        return cls(word.utterance.start, loudest_level(word.utterance.sound.samples))
+        level, periodicity = measure(np.pad(word.utterance.sound.samples, LENGTH // 2)).max(axis=1)
+        return cls(word.utterance.start, level, periodicity > PERIODIC)
+
+    def is_tail_of(self, digit: "_Level") -> bool:
+        soon = 0 < self.time - digit.time < TAIL_SECONDS
+        return soon and not self.voiced and self.db < digit.db - TAIL_DB
 
 
 def _beside(word: Heard, digits: list[_Level]) -> Heard:
@@ -168,7 +176,7 @@ def _beside(word: Heard, digits: list[_Level]) -> Heard:
     nearby = [digit.db for digit in digits if abs(digit.time - own.time) < FAINT_SECONDS]
     doubtful = _filler_lead(word.matches[word.ranking[0]], word.filler) > -CLEAR
     allowed = DOUBTFUL_FAINT_DB if doubtful else FAINT_DB
-    if own.db < max(nearby, default=own.db) - allowed:
+    if own.db < max(nearby, default=own.db) - allowed or any(map(own.is_tail_of, digits)):
         return replace(word, refusal=Refusal.FAINT)
     return word
 

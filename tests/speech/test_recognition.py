@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -58,6 +60,15 @@ def test_a_far_off_voice_beside_a_digit_is_background():
     near, far = spoken([2], hiss=1e-5).samples, spoken([5], pause=2, hiss=0).samples / 50
     assert hear(far) == "5"
     assert hear(np.concatenate([near, far])) == "2"
+
+
+def test_the_t_of_a_slow_eight_is_no_second_digit():
+    vowel = clip(8).between(0, 0.45).samples
+    release = np.random.default_rng(0).normal(0, vowel.std(), RATE // 8)
+    samples = np.pad(np.concatenate([vowel, np.zeros(RATE // 5), release]), RATE // 2)
+    never_refusing = replace(bundled_voice("en"), doubt=100)
+    words = recognise(never_refusing, Sound(samples + HISS[: len(samples)], RATE))
+    assert [(word.digit, word.refusal) for word in words] == [(8, None), (None, Refusal.FAINT)]
 
 
 def test_an_utterance_that_is_too_long_or_too_short_says_so():
