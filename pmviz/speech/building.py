@@ -44,7 +44,6 @@ class Plan:
     wrong_tones: float  # the share of the copies that get another word's pitch
     bend: float
     detail: float  # what is left of the last coefficient when recognising
-    doubt: float
     topology: Topology = Topology.SKIPS
     states: int = 12
     mixtures: int = 4
@@ -53,12 +52,12 @@ class Plan:
 PLANS = {
     "en": Plan(
         floor_share=0.5, other_models=12, copies=40, examples=33_000, synthetic_weight=0.3,
-        wrong_tones=0, bend=0.4, detail=1, doubt=0,
+        wrong_tones=0, bend=0.4, detail=1,
     ),
     # In Mandarin, a model of other words takes the digits of unusual voices for its own.
     "zh": Plan(
         floor_share=0.7, other_models=0, copies=75, examples=28_000, synthetic_weight=0.1,
-        wrong_tones=0.15, bend=0.55, detail=0.7, doubt=0.2,
+        wrong_tones=0.15, bend=0.55, detail=0.7,
     ),
 }  # fmt: skip
 
@@ -210,7 +209,7 @@ def _fit(
 
 
 def _finished(voice: Voice, plan: Plan) -> Voice:
-    return replace(voice, transform=soften(voice.transform, plan.detail), doubt=plan.doubt)
+    return replace(voice, transform=soften(voice.transform, plan.detail))
 
 
 def _part(progress: Progress, start: float, end: float) -> Progress:
