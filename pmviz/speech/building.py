@@ -60,6 +60,16 @@ PLANS = {
         wrong_tones=0.15, bend=0.55, detail=0.7,
     ),
 }  # fmt: skip
+FEW_SPEAKERS = 20
+
+
+def choose_plan(language: str, speakers: int) -> Plan:
+    """Mandarin models of a few speakers suit a stranger better if they are smaller and wider."""
+    plan = PLANS[language]
+    if language != "zh" or speakers > FEW_SPEAKERS:
+        return plan
+    smaller = replace(plan, topology=Topology.LEFT_TO_RIGHT, states=7)
+    return replace(smaller, floor_share=1, bend=0.9, detail=0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +80,7 @@ class Built:
 
 
 def build(recordings: Sequence[Recording], language: str, progress: Progress) -> Built:
-    plan = PLANS[language]
+    plan = choose_plan(language, len({each.speaker for each in recordings}))
     rng = np.random.default_rng(0)
     noises = [each.sound.at_rate() for each in recordings if not each.words]
     cuts = _cut([each for each in recordings if each.words], language, plan, rng)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pmviz.cli import main
-from pmviz.io.voice_file import read_voice
+from pmviz.io.voice_file import bundled_voice, read_voice
 from pmviz.speech.building import PLANS
 from tests.support.sounds import clip, clip_path, encoded, recognize, spoken
 
@@ -113,3 +113,9 @@ def test_a_recording_is_never_overwritten_by_the_model(tmp_path, capsys):
 def test_an_empty_folder_says_how_to_name_the_files(tmp_path, capsys):
     assert train(tmp_path) == 2
     assert "7_me_1.wav" in capsys.readouterr().err
+
+
+def test_one_mandarin_speaker_gets_smaller_models_than_the_bundled_ones(tmp_path):
+    named_files(tmp_path, "zh-gcin3")
+    assert train(tmp_path, language="zh") == 0
+    assert read_voice(tmp_path / "my.voice").states < bundled_voice("zh").states
