@@ -46,5 +46,7 @@ def measure(samples: Floats) -> Floats:
     return np.hstack(parts)
 
 
-def loudest_level(samples: Floats) -> float:
-    return float(measure(np.pad(samples, LENGTH // 2))[0].max())
+def peaks(samples: Floats) -> tuple[float, float]:
+    """The highest level and the highest autocorrelation of any frame."""
+    level, periodicity = measure(np.pad(samples, LENGTH // 2)).max(axis=1).tolist()
+    return level, periodicity

@@ -11,7 +11,7 @@ from pmviz.models.arrays import Floats, Ints
 from pmviz.models.hmm import HMM, Viterbi
 from pmviz.speech.endpoint import PERIODIC, Endpointer, Utterance, find_words
 from pmviz.speech.features import LEAD, Features, extract
-from pmviz.speech.periodicity import LENGTH, measure
+from pmviz.speech.periodicity import peaks
 from pmviz.speech.sound import Sound
 from pmviz.speech.voice import NO_DIGIT, NOISE, Voice
 
@@ -160,7 +160,7 @@ class _Level:
 
     @classmethod
     def of(cls, word: Heard) -> "_Level":
-        level, periodicity = measure(np.pad(word.utterance.sound.samples, LENGTH // 2)).max(axis=1)
+        level, periodicity = peaks(word.utterance.sound.samples)
         return cls(word.utterance.start, level, periodicity > PERIODIC)
 
     def is_tail_of(self, digit: "_Level") -> bool:

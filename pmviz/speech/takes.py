@@ -10,7 +10,7 @@ from pmviz.i18n import Text
 from pmviz.speech.augment import not_speech, vary
 from pmviz.speech.endpoint import find_words
 from pmviz.speech.features import extract
-from pmviz.speech.periodicity import loudest_level
+from pmviz.speech.periodicity import peaks
 from pmviz.speech.recognition import MAX_WORD_SECONDS
 from pmviz.speech.sound import Sound
 from pmviz.speech.voice import NOISE
@@ -39,7 +39,7 @@ class Example:
 def cut_word(sound: Sound) -> Sound | None:
     """The loudest word of a recording, with its margins."""
     words = [word.sound for word in find_words(sound) if word.sound.seconds <= MAX_WORD_SECONDS]
-    return max(words, key=lambda word: loudest_level(word.samples), default=None)
+    return max(words, key=lambda word: peaks(word.samples)[0], default=None)
 
 
 def example(take: Take, language: str, warp: float = 1) -> Example:
